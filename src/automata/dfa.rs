@@ -1,0 +1,217 @@
+//! Deterministic finite acceptors. A missing transition rejects.
+
+use super::compare::{Relation, Sight};
+use super::table::{Groups, spell};
+use super::{Automaton, State};
+use crate::base::{Alphabet, Budget, Stop, Symbol, Word};
+
+pub type Dfa = Automaton<bool, ()>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum SetOperation {
+    Union,
+    Intersection,
+    Difference,
+}
+
+impl SetOperation {
+    /// Whether an element is in the result, given whether it is in each operand.
+    pub fn apply(self, left: bool, right: bool) -> bool {
+        match self {
+            SetOperation::Union => left || right,
+            SetOperation::Intersection => left && right,
+            SetOperation::Difference => left && !right,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            SetOperation::Union => "union",
+            SetOperation::Intersection => "intersection",
+            SetOperation::Difference => "difference",
+        }
+    }
+}
+
+fn accepted(sight: Sight<bool, ()>) -> bool {
+    sight.is_some_and(|(accepting, _)| accepting)
+}
+
+impl Dfa {
+    /// Accepts every word over `alphabet`.
+    pub fn universal(alphabet: Alphabet) -> Dfa {
+        let mut dfa = Dfa::new(alphabet, true);
+        (0..dfa.alphabet().len()).for_each(|column| dfa.set(0, column, Some((0, ()))));
+        dfa
+    }
+
+    /// The prefix tree that accepts just `words`.
+    pub fn of_words<'a>(
+        budget: &Budget,
+        words: impl Iterator<Item = &'a Word> + Clone,
+    ) -> Result<Dfa, Stop> {
+        let alphabet: Alphabet = words
+            .clone()
+            .flat_map(|word| word.iter().copied())
+            .collect();
+        let mut dfa = Dfa::new(alphabet.clone(), false);
+        for word in words {
+            let mut state = 0;
+            for column in word.iter().filter_map(|&symbol| alphabet.column(symbol)) {
+                let next = match dfa.row(state)[column] {
+                    Some((next, ())) => next,
+                    None => dfa.add_state(budget, false)?,
+                };
+                dfa.set(state, column, Some((next, ())));
+                state = next;
+            }
+            dfa.set_label(state, true);
+        }
+        Ok(dfa)
+    }
+
+    pub fn accepts(&self, word: &[Symbol]) -> bool {
+        self.walk(0, word).is_some_and(|state| self.label(state))
+    }
+
+    /// For each state, whether an accepting one can be reached from it.
+    pub fn live_states(&self) -> Vec<bool> {
+        let sources = Groups::new(self.n_states(), || {
+            self.transitions().map(|edge| (edge.to, edge.from))
+        });
+        let mut live: Vec<bool> = self.states().map(|state| self.label(state)).collect();
+        let mut pending: Vec<State> = self.states().filter(|&state| self.label(state)).collect();
+        while let Some(state) = pending.pop() {
+            for &source in sources.get(state) {
+                if !std::mem::replace(&mut live[source as usize], true) {
+                    pending.push(source);
+                }
+            }
+        }
+        live
+    }
+
+    /// Without the transitions that lead where nothing is accepted.
+    pub fn trimmed(&self) -> Dfa {
+        let live = self.live_states();
+        self.map(
+            |accepting| accepting,
+            |edge| live[edge.to as usize].then_some((edge.to, ())),
+        )
+    }
+
+    /// The smallest partial DFA for the language: it has no sink.
+    pub fn minimize(&self, budget: &Budget) -> Result<Dfa, Stop> {
+        self.trimmed().merge_equivalent(budget)
+    }
+
+    /// The same language with no missing transition over `alphabet`, through a sink if needed.
+    pub fn complete(&self, budget: &Budget, alphabet: &Alphabet) -> Result<Dfa, Stop> {
+        let alphabet = self.alphabet().union(alphabet);
+        let step = |state: &Option<State>, column: usize| {
+            Ok(Some((
+                state.and_then(|state| self.walk(state, &alphabet[column..=column])),
+                (),
+            )))
+        };
+        let label = |state: &Option<State>| state.is_some_and(|state| self.label(state));
+        let (dfa, old) = Dfa::explore(budget, alphabet.clone(), Some(0), label, step)?;
+        let names: Vec<String> = self.states().map(|state| self.name(state)).collect();
+        let mut sink = String::from("sink");
+        while names.contains(&sink) {
+            sink.push('_');
+        }
+        Ok(dfa.with_names(
+            old.into_iter()
+                .map(|state| state.map_or(&sink, |state| &names[state as usize]).clone()),
+        ))
+    }
+
+    /// The minimal DFA for the union, intersection or difference.
+    pub fn combine(
+        &self,
+        budget: &Budget,
+        operation: SetOperation,
+        other: &Dfa,
+    ) -> Result<Dfa, Stop> {
+        type Pair = (Option<State>, Option<State>);
+        let alphabet = self.alphabet().union(other.alphabet());
+        let accepting =
+            |dfa: &Dfa, state: Option<State>| state.is_some_and(|state| dfa.label(state));
+        let label =
+            |&(left, right): &Pair| operation.apply(accepting(self, left), accepting(other, right));
+        let step = |&(left, right): &Pair, column: usize| {
+            let symbol = &alphabet[column..=column];
+            let (left, right) = (
+                left.and_then(|state| self.walk(state, symbol)),
+                right.and_then(|state| other.walk(state, symbol)),
+            );
+            let may_accept = operation.apply(left.is_some(), right.is_some())
+                || operation.apply(left.is_some(), false);
+            Ok(may_accept.then_some(((left, right), ())))
+        };
+        Dfa::explore(budget, alphabet.clone(), (Some(0), Some(0)), label, step)?
+            .0
+            .minimize(budget)
+    }
+
+    /// The least word that exactly one of the two accepts.
+    pub fn least_difference(&self, budget: &Budget, other: &Dfa) -> Result<Option<Word>, Stop> {
+        self.least_word_where(
+            budget,
+            other,
+            (0, 0),
+            Relation::Equivalence,
+            |left, right| accepted(left) != accepted(right),
+        )
+    }
+
+    /// The least word that `self` accepts and `other` does not; none if `self` is included.
+    pub fn least_outside(&self, budget: &Budget, other: &Dfa) -> Result<Option<Word>, Stop> {
+        self.least_word_where(budget, other, (0, 0), Relation::Other, |left, right| {
+            accepted(left) && !accepted(right)
+        })
+    }
+
+    pub fn least_word(&self) -> Option<Word> {
+        let steps = self.access_steps();
+        let mut queue = std::collections::VecDeque::from([0]);
+        while let Some(state) = queue.pop_front() {
+            if self.label(state) {
+                return Some(spell(&steps, state as usize));
+            }
+            let children = self.row(state).iter().zip(self.alphabet().iter());
+            queue.extend(children.filter_map(|(cell, &symbol)| {
+                cell.map(|(to, ())| to)
+                    .filter(|&to| steps[to as usize] == Some((state, symbol)))
+            }));
+        }
+        None
+    }
+
+    pub fn is_finite(&self) -> bool {
+        let useful = self.trimmed();
+        let steps = useful.access_steps();
+        let is_reached = |state: State| state == 0 || steps[state as usize].is_some();
+        let mut n_incoming = vec![0u32; self.n_states()];
+        useful
+            .transitions()
+            .filter(|edge| is_reached(edge.from))
+            .for_each(|edge| n_incoming[edge.to as usize] += 1);
+        // Peeling states without predecessors removes every transition unless there is a cycle.
+        let mut pending: Vec<State> = if n_incoming[0] == 0 {
+            vec![0]
+        } else {
+            Vec::new()
+        };
+        while let Some(state) = pending.pop() {
+            for to in useful.successors(state) {
+                n_incoming[to as usize] -= 1;
+                if n_incoming[to as usize] == 0 {
+                    pending.push(to);
+                }
+            }
+        }
+        n_incoming.iter().all(|&count| count == 0)
+    }
+}

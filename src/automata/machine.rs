@@ -1,0 +1,229 @@
+//! A machine of any kind.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Dfa, Mealy, Move, State, Turing};
+use crate::base::text::counted;
+use crate::base::{Alphabet, Budget, Stop, Symbol};
+
+#[derive(Clone, Debug)]
+pub enum Machine {
+    Dfa(Arc<Dfa>),
+    Mealy(Arc<Mealy>),
+    Turing(Arc<Turing>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Kind {
+    Dfa,
+    Mealy,
+    Turing,
+}
+
+/// A transition of any kind of machine.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Rule {
+    pub from: State,
+    pub read: Symbol,
+    /// A Mealy machine's output, or what a Turing machine writes.
+    pub write: Option<Symbol>,
+    pub movement: Option<Move>,
+    pub to: Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Target {
+    State(State),
+    Halt(Symbol),
+}
+
+/// Evaluates `$body` with `$table` bound to the machine's table, whatever its labels.
+macro_rules! with_table {
+    ($machine:expr, $table:ident => $body:expr) => {
+        match $machine {
+            Machine::Dfa($table) => $body,
+            Machine::Mealy($table) => $body,
+            Machine::Turing(turing) => {
+                let $table = &turing.table;
+                $body
+            }
+        }
+    };
+}
+
+impl Kind {
+    /// The word that declares it in a script.
+    pub fn keyword(self) -> &'static str {
+        ["dfa", "mealy", "turing"][self as usize]
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(["a DFA", "a Mealy machine", "a Turing machine"][*self as usize])
+    }
+}
+
+/// The label of an edge in a drawing: `a`, `a/x` or `a/b L`.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let shown = |symbol: Symbol| {
+            symbol.with_text(|text| if text.is_empty() { '*'.into() } else { symbol })
+        };
+        write!(f, "{}", shown(self.read))?;
+        self.write
+            .map_or(Ok(()), |write| write!(f, "/{}", shown(write)))?;
+        self.movement
+            .map_or(Ok(()), |movement| write!(f, " {movement}"))
+    }
+}
+
+impl Machine {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Machine::Dfa(_) => Kind::Dfa,
+            Machine::Mealy(_) => Kind::Mealy,
+            Machine::Turing(_) => Kind::Turing,
+        }
+    }
+
+    /// As stored: without an implied sink or a halting state.
+    pub fn n_states(&self) -> usize {
+        with_table!(self, table => table.n_states())
+    }
+
+    pub fn states(&self) -> std::ops::Range<State> {
+        0..self.n_states() as State
+    }
+
+    /// The symbols that it reads.
+    pub fn alphabet(&self) -> &Alphabet {
+        with_table!(self, table => table.alphabet())
+    }
+
+    pub fn name(&self, state: State) -> String {
+        with_table!(self, table => table.name(state))
+    }
+
+    pub fn target_name(&self, target: Target) -> String {
+        match target {
+            Target::State(state) => self.name(state),
+            Target::Halt(name) => name.to_string(),
+        }
+    }
+
+    pub fn is_accepting(&self, state: State) -> bool {
+        matches!(self, Machine::Dfa(dfa) if dfa.label(state))
+    }
+
+    pub fn rule(&self, from: State, read: Symbol) -> Option<Rule> {
+        let (to, write, movement) = match self {
+            Machine::Dfa(dfa) => (Target::State(dfa.step(from, read)?.0), None, None),
+            Machine::Mealy(mealy) => mealy
+                .step(from, read)
+                .map(|(to, output)| (Target::State(to), Some(output), None))?,
+            Machine::Turing(turing) => {
+                let (to, action) = turing.table.step(from, read)?;
+                (
+                    action.halt.map_or(Target::State(to), Target::Halt),
+                    Some(action.write),
+                    Some(action.movement),
+                )
+            }
+        };
+        Some(Rule {
+            from,
+            read,
+            write,
+            movement,
+            to,
+        })
+    }
+
+    /// By state, then by symbol.
+    pub fn rules(&self) -> impl Iterator<Item = Rule> {
+        self.states().flat_map(move |from| {
+            self.alphabet()
+                .iter()
+                .filter_map(move |&read| self.rule(from, read))
+        })
+    }
+
+    /// The source, the symbol read, the symbol written and the move where there are such, and the target.
+    pub fn rule_texts(&self, rule: Rule) -> Vec<String> {
+        let symbols = [Some(rule.read), rule.write]
+            .into_iter()
+            .flatten()
+            .map(|symbol| symbol.to_string());
+        let middle = symbols.chain(rule.movement.map(|movement| movement.to_string()));
+        [self.name(rule.from)]
+            .into_iter()
+            .chain(middle)
+            .chain([self.target_name(rule.to)])
+            .collect()
+    }
+
+    pub fn minimize(&self, budget: &Budget) -> Result<Machine, Stop> {
+        Ok(match self {
+            Machine::Dfa(dfa) => dfa.minimize(budget)?.into(),
+            Machine::Mealy(mealy) => mealy.minimize(budget)?.into(),
+            Machine::Turing(turing) => Turing {
+                table: turing.table.minimize(budget)?,
+                ..Turing::clone(turing)
+            }
+            .into(),
+        })
+    }
+
+    /// Names the states, in order. The names must differ.
+    pub fn with_names(&self, names: Vec<String>) -> Machine {
+        match self {
+            Machine::Dfa(dfa) => Dfa::clone(dfa).with_names(names).into(),
+            Machine::Mealy(mealy) => Mealy::clone(mealy).with_names(names).into(),
+            Machine::Turing(turing) => Turing {
+                table: turing.table.clone().with_names(names),
+                ..Turing::clone(turing)
+            }
+            .into(),
+        }
+    }
+
+    /// Whether the two have the same table, whatever their states are called.
+    pub fn is_identical(&self, other: &Machine) -> bool {
+        let accepting = |machine: &Machine| {
+            machine
+                .states()
+                .map(|state| machine.is_accepting(state))
+                .collect::<Vec<_>>()
+        };
+        let is_shared = with_table!(self, one => with_table!(other, other => std::ptr::addr_eq(one.row(0), other.row(0)) && !one.row(0).is_empty()));
+        is_shared
+            || (self.kind() == other.kind()
+                && accepting(self) == accepting(other)
+                && self.rules().eq(other.rules()))
+    }
+
+    /// `a DFA with 2 states`.
+    pub fn summary(&self) -> String {
+        format!("{} with {}", self.kind(), counted(self.n_states(), "state"))
+    }
+}
+
+impl From<Dfa> for Machine {
+    fn from(dfa: Dfa) -> Machine {
+        Machine::Dfa(Arc::new(dfa))
+    }
+}
+
+impl From<Mealy> for Machine {
+    fn from(mealy: Mealy) -> Machine {
+        Machine::Mealy(Arc::new(mealy))
+    }
+}
+
+impl From<Turing> for Machine {
+    fn from(turing: Turing) -> Machine {
+        Machine::Turing(Arc::new(turing))
+    }
+}

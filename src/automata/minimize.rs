@@ -1,0 +1,161 @@
+//! Minimisation of partial automata in O(m log n), after Valmari and Lehtinen (2008): the states
+//! and the transitions are partitioned in turn, each by the smaller halves of the other.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::table::Groups;
+use super::{Automaton, Label, State};
+use crate::base::{Budget, Stop};
+
+impl<S: Label, O: Label> Automaton<S, O> {
+    /// Merges the states that no word tells apart, counting a missing transition as a difference.
+    /// The result is numbered canonically.
+    pub(super) fn merge_equivalent(&self, budget: &Budget) -> Result<Self, Stop> {
+        let (sources, targets): (Vec<State>, Vec<State>) =
+            self.transitions().map(|edge| (edge.from, edge.to)).unzip();
+        let incoming = Groups::new(self.n_states(), || targets.iter().copied().zip(0..));
+        let mut blocks = Partition::by_key(self.states().map(|state| self.label(state)));
+        let mut cords =
+            Partition::by_key(self.transitions().map(|edge| (edge.symbol, edge.output)));
+        // One block need not split anything: what leads into it is what leads into no other.
+        let (mut block, mut cord) = (1, 0);
+        while cord < cords.parts.len() {
+            budget.poll_at(cord)?;
+            for &transition in cords.members(cord) {
+                blocks.mark(sources[transition as usize]);
+            }
+            blocks.split();
+            cord += 1;
+            while block < blocks.parts.len() {
+                for &state in blocks.members(block) {
+                    incoming
+                        .get(state)
+                        .iter()
+                        .for_each(|&transition| cords.mark(transition));
+                }
+                cords.split();
+                block += 1;
+            }
+        }
+        let block_of = |state: State| blocks.places[state as usize].part;
+        let member = |&block: &u32| blocks.members(block as usize)[0];
+        let step = |block: &u32, column: usize| {
+            Ok(self.row(member(block))[column].map(|(to, output)| (block_of(to), output)))
+        };
+        let label = |block: &u32| self.label(member(block));
+        Ok(Self::explore(budget, self.alphabet().clone(), block_of(0), label, step)?.0)
+    }
+}
+
+/// A partition of `0..n` that can be refined in time proportional to the marked items.
+struct Partition {
+    /// Each part is a run, with its marked items first.
+    items: Vec<u32>,
+    places: Vec<Place>,
+    parts: Vec<Part>,
+    touched: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    part: u32,
+    position: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Part {
+    start: u32,
+    marked_end: u32,
+    end: u32,
+}
+
+impl Partition {
+    fn by_key<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Partition {
+        let mut numbers = FxHashMap::default();
+        let number = |key| {
+            let next = numbers.len() as u32;
+            Place {
+                part: *numbers.entry(key).or_insert(next),
+                position: 0,
+            }
+        };
+        let mut places: Vec<Place> = keys.map(number).collect();
+        let groups = Groups::new(numbers.len(), || {
+            places.iter().map(|place| place.part).zip(0..)
+        });
+        let (mut items, mut parts) = (Vec::with_capacity(places.len()), Vec::new());
+        for part in 0..numbers.len() as u32 {
+            let start = items.len() as u32;
+            items.extend(groups.get(part));
+            parts.push(Part {
+                start,
+                marked_end: start,
+                end: items.len() as u32,
+            });
+        }
+        for (position, &item) in (0..).zip(&items) {
+            places[item as usize].position = position;
+        }
+        Partition {
+            items,
+            places,
+            parts,
+            touched: Vec::new(),
+        }
+    }
+
+    fn members(&self, part: usize) -> &[u32] {
+        &self.items[self.parts[part].start as usize..self.parts[part].end as usize]
+    }
+
+    /// Determinism guarantees that no item is marked twice between splits.
+    fn mark(&mut self, item: u32) {
+        let Place {
+            part: number,
+            position,
+        } = self.places[item as usize];
+        let part = &mut self.parts[number as usize];
+        if part.end - part.start == 1 {
+            return;
+        }
+        if part.marked_end == part.start {
+            self.touched.push(number);
+        }
+        let displaced = self.items[part.marked_end as usize];
+        self.items.swap(position as usize, part.marked_end as usize);
+        self.places[displaced as usize].position = position;
+        self.places[item as usize].position = part.marked_end;
+        part.marked_end += 1;
+    }
+
+    /// Separates the marked items of each part from the rest. The smaller half gets the new number.
+    fn split(&mut self) {
+        while let Some(number) = self.touched.pop() {
+            let Part {
+                start,
+                marked_end,
+                end,
+            } = self.parts[number as usize];
+            let fresh = |start, end| Part {
+                start,
+                marked_end: start,
+                end,
+            };
+            let (marked, rest) = (fresh(start, marked_end), fresh(marked_end, end));
+            let (small, large) = if marked_end - start <= end - marked_end {
+                (marked, rest)
+            } else {
+                (rest, marked)
+            };
+            self.parts[number as usize] = large;
+            if small.start < small.end {
+                for &item in &self.items[small.start as usize..small.end as usize] {
+                    self.places[item as usize].part = self.parts.len() as u32;
+                }
+                self.parts.push(small);
+            }
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! The transition table that DFAs, Mealy machines and Turing machines share.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::base::{Alphabet, Budget, Limit, Stop, Symbol};
+
+/// A state's number. The start state is 0.
+pub type State = u32;
+
+/// What can stand on a state or a transition.
+pub trait Label: Copy + Eq + Hash {}
+
+impl<T: Copy + Eq + Hash> Label for T {}
+
+/// A partial deterministic automaton with an `S` on each state and an `O` on each transition.
+#[derive(Clone, Debug)]
+pub struct Automaton<S, O> {
+    alphabet: Alphabet,
+    /// One for each state; never empty.
+    labels: Vec<S>,
+    /// A row for each state and a column for each symbol.
+    cells: Vec<Option<(State, O)>>,
+    names: Option<Arc<[String]>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Transition<O> {
+    pub from: State,
+    pub symbol: Symbol,
+    pub output: O,
+    pub to: State,
+}
+
+impl<S: Label, O: Label> Automaton<S, O> {
+    /// An automaton with a start state and no transition.
+    pub fn new(alphabet: Alphabet, start: S) -> Self {
+        let cells = vec![None; alphabet.len()];
+        Automaton {
+            alphabet,
+            labels: vec![start],
+            cells,
+            names: None,
+        }
+    }
+
+    /// The automaton whose states are the keys that `step` reaches from `start`, numbered
+    /// breadth first, which is the canonical numbering. Also gives the key of each state.
+    pub fn explore<K: Eq + Hash>(
+        budget: &Budget,
+        alphabet: Alphabet,
+        start: K,
+        label: impl Fn(&K) -> S,
+        mut step: impl FnMut(&K, usize) -> Result<Option<(K, O)>, Stop>,
+    ) -> Result<(Self, Vec<K>), Stop> {
+        let mut automaton = Self::new(alphabet, label(&start));
+        let mut keys = IndexSet::<K, FxBuildHasher>::from_iter([start]);
+        let mut from = 0;
+        while from < keys.len() {
+            for column in 0..automaton.alphabet.len() {
+                let Some((key, output)) = step(&keys[from], column)? else {
+                    continue;
+                };
+                let (to, is_new) = keys.insert_full(key);
+                if is_new {
+                    automaton.add_state(budget, label(&keys[to]))?;
+                }
+                automaton.set(from as State, column, Some((to as State, output)));
+            }
+            from += 1;
+        }
+        Ok((automaton, keys.into_iter().collect()))
+    }
+
+    pub fn add_state(&mut self, budget: &Budget, label: S) -> Result<State, Stop> {
+        budget.count(Limit::States, self.labels.len() + 1)?;
+        budget.allow(Limit::Cells, self.cells.len() + self.alphabet.len())?;
+        self.labels.push(label);
+        self.cells
+            .resize(self.labels.len() * self.alphabet.len(), None);
+        self.names = None;
+        Ok(self.labels.len() as State - 1)
+    }
+
+    pub fn set(&mut self, from: State, column: usize, cell: Option<(State, O)>) {
+        self.cells[from as usize * self.alphabet.len() + column] = cell;
+    }
+
+    pub fn set_label(&mut self, state: State, label: S) {
+        self.labels[state as usize] = label;
+    }
+
+    /// Names the states, in order. The names must differ.
+    pub fn with_names(mut self, names: impl IntoIterator<Item = String>) -> Self {
+        self.names = Some(names.into_iter().collect())
+            .filter(|names: &Arc<[String]>| names.len() == self.n_states());
+        self
+    }
+
+    pub fn alphabet(&self) -> &Alphabet {
+        &self.alphabet
+    }
+
+    pub fn n_states(&self) -> usize {
+        self.labels.len()
+    }
+
+    pub fn states(&self) -> std::ops::Range<State> {
+        0..self.labels.len() as State
+    }
+
+    pub fn label(&self, state: State) -> S {
+        self.labels[state as usize]
+    }
+
+    pub fn name(&self, state: State) -> String {
+        self.names.as_ref().map_or_else(
+            || format!("q{state}"),
+            |names| names[state as usize].clone(),
+        )
+    }
+
+    #[inline]
+    pub fn row(&self, state: State) -> &[Option<(State, O)>] {
+        let width = self.alphabet.len();
+        &self.cells[state as usize * width..][..width]
+    }
+
+    /// The states that `state` has a transition to.
+    pub fn successors(&self, state: State) -> impl Iterator<Item = State> {
+        self.row(state).iter().flatten().map(|&(to, _)| to)
+    }
+
+    #[inline]
+    pub fn step(&self, state: State, symbol: Symbol) -> Option<(State, O)> {
+        self.cells[state as usize * self.alphabet.len() + self.alphabet.column(symbol)?]
+    }
+
+    /// The state that `word` leads to from `state`.
+    pub fn walk(&self, state: State, word: &[Symbol]) -> Option<State> {
+        word.iter()
+            .try_fold(state, |state, &symbol| Some(self.step(state, symbol)?.0))
+    }
+
+    /// By state, then by symbol.
+    pub fn transitions(&self) -> impl Iterator<Item = Transition<O>> {
+        self.states().flat_map(move |from| {
+            let cells = self.row(from).iter().zip(self.alphabet.iter());
+            cells.filter_map(move |(cell, &symbol)| {
+                cell.map(|(to, output)| Transition {
+                    from,
+                    symbol,
+                    output,
+                    to,
+                })
+            })
+        })
+    }
+
+    /// The same graph with other labels. A transition that `output` gives nothing for is dropped.
+    pub fn map<T: Label, P: Label>(
+        &self,
+        label: impl Fn(S) -> T,
+        mut output: impl FnMut(Transition<O>) -> Option<(State, P)>,
+    ) -> Automaton<T, P> {
+        let width = self.alphabet.len();
+        let cells = self.cells.iter().enumerate().map(|(index, cell)| {
+            let (to, old) = (*cell)?;
+            output(Transition {
+                from: (index / width) as State,
+                symbol: self.alphabet[index % width],
+                output: old,
+                to,
+            })
+        });
+        Automaton {
+            cells: cells.collect(),
+            alphabet: self.alphabet.clone(),
+            labels: self.labels.iter().map(|&old| label(old)).collect(),
+            names: self.names.clone(),
+        }
+    }
+
+    /// The reachable part, started at `start`, over `alphabet`, numbered canonically.
+    pub fn restricted(
+        &self,
+        budget: &Budget,
+        start: State,
+        alphabet: &Alphabet,
+    ) -> Result<Self, Stop> {
+        let step = |&state: &State, column: usize| Ok(self.step(state, alphabet[column]));
+        let (automaton, old) = Self::explore(
+            budget,
+            alphabet.clone(),
+            start,
+            |&state| self.label(state),
+            step,
+        )?;
+        Ok(match self.names {
+            Some(_) => automaton.with_names(old.into_iter().map(|state| self.name(state))),
+            None => automaton,
+        })
+    }
+
+    /// The least word that reaches each state, as the last step of it; none for the start and
+    /// for states that cannot be reached.
+    pub fn access_steps(&self) -> Vec<Option<(State, Symbol)>> {
+        let mut steps = vec![None; self.n_states()];
+        let mut queue = std::collections::VecDeque::from([0]);
+        while let Some(from) = queue.pop_front() {
+            for (cell, &symbol) in self.row(from).iter().zip(self.alphabet.iter()) {
+                if let Some((to, _)) = *cell
+                    && to != 0
+                    && steps[to as usize].is_none()
+                {
+                    steps[to as usize] = Some((from, symbol));
+                    queue.push_back(to);
+                }
+            }
+        }
+        steps
+    }
+
+    /// The least word that reaches each state, if any does.
+    pub fn access_words(&self) -> Vec<Option<crate::base::Word>> {
+        let steps = self.access_steps();
+        let word_to = |state: State| spell(&steps, state as usize);
+        self.states()
+            .map(|state| (state == 0 || steps[state as usize].is_some()).then(|| word_to(state)))
+            .collect()
+    }
+}
+
+/// The word spelt by following last steps back from `end`.
+pub(super) fn spell(steps: &[Option<(State, Symbol)>], end: usize) -> crate::base::Word {
+    let back = std::iter::successors(steps[end], |&(from, _)| steps[from as usize]);
+    let mut symbols: Vec<Symbol> = back.map(|(_, symbol)| symbol).collect();
+    symbols.reverse();
+    symbols.into()
+}
+
+/// Items grouped by a small key, in two flat arrays.
+pub(super) struct Groups {
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl Groups {
+    pub fn new<I: Iterator<Item = (u32, u32)>>(n_keys: usize, pairs: impl Fn() -> I) -> Groups {
+        let mut starts = vec![0; n_keys + 1];
+        pairs().for_each(|(key, _)| starts[key as usize] += 1);
+        for key in 0..n_keys {
+            starts[key + 1] += starts[key];
+        }
+        let mut items = vec![0; starts[n_keys] as usize];
+        pairs().for_each(|(key, item)| {
+            starts[key as usize] -= 1;
+            items[starts[key as usize] as usize] = item;
+        });
+        Groups { starts, items }
+    }
+
+    pub fn get(&self, key: u32) -> &[u32] {
+        &self.items[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+    }
+}

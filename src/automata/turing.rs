@@ -1,0 +1,168 @@
+//! Turing machines: one two-way tape, and the moves L, R and S.
+
+use std::fmt;
+
+use super::{Automaton, Ending, Execution};
+use crate::base::{Alphabet, Budget, Limit, Stop, Symbol, Word};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Move {
+    Left,
+    Right,
+    Stay,
+}
+
+/// What a transition does. A halting transition's target in the table is the start state, and
+/// means nothing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Action {
+    pub write: Symbol,
+    pub movement: Move,
+    /// The name of the halting state that it enters, if it enters one.
+    pub halt: Option<Symbol>,
+}
+
+/// One step of a trajectory: what an onlooker sees.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Step {
+    pub read: Symbol,
+    pub write: Symbol,
+    pub movement: Move,
+}
+
+#[derive(Clone, Debug)]
+pub struct Turing {
+    pub table: Automaton<(), Action>,
+    /// The symbols that an output may have. By default, all but the blank.
+    pub problem_alphabet: Option<Alphabet>,
+}
+
+/// As a symbol read, stands for every symbol that the state has no other rule for; as a symbol
+/// written, for the one that was read. It is the empty text, which no tape can hold.
+pub fn any_symbol() -> Symbol {
+    Symbol::new("")
+}
+
+impl Move {
+    pub const ALL: [Move; 3] = [Move::Left, Move::Right, Move::Stay];
+
+    pub fn parse(text: &str) -> Option<Move> {
+        Move::ALL
+            .into_iter()
+            .find(|movement| movement.letter() == text)
+    }
+
+    pub fn letter(self) -> &'static str {
+        ["L", "R", "S"][self as usize]
+    }
+
+    pub fn offset(self) -> isize {
+        [-1, 1, 0][self as usize]
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.letter())
+    }
+}
+
+impl Action {
+    /// An action that enters the usual halting state if `halts`.
+    pub fn new(write: Symbol, movement: Move, halts: bool) -> Action {
+        Action {
+            write,
+            movement,
+            halt: halts.then(|| Symbol::new(Turing::HALT)),
+        }
+    }
+}
+
+impl From<Automaton<(), Action>> for Turing {
+    fn from(table: Automaton<(), Action>) -> Turing {
+        let table = table.map(
+            |()| (),
+            |edge| {
+                Some((
+                    if edge.output.halt.is_some() {
+                        0
+                    } else {
+                        edge.to
+                    },
+                    edge.output,
+                ))
+            },
+        );
+        Turing {
+            table,
+            problem_alphabet: None,
+        }
+    }
+}
+
+impl Turing {
+    /// The name of the halting state, unless a machine names its own.
+    pub const HALT: &str = "halt";
+
+    /// Runs to the end. Still running at the step limit is a [`Stop`], never an outcome.
+    pub fn run(&self, budget: &Budget, input: &[Symbol]) -> Result<Execution, Stop> {
+        let mut execution = Execution::new(self, input);
+        match execution.advance(budget, budget.ceiling(Limit::Steps))? {
+            Some(_) => Ok(execution),
+            None => Err(budget.exceeded(Limit::Steps)),
+        }
+    }
+
+    /// The output, or none if the machine gets stuck or leaves no single word.
+    pub fn compute(&self, budget: &Budget, input: &[Symbol]) -> Result<Option<Word>, Stop> {
+        Ok(self.run(budget, input)?.output())
+    }
+
+    /// The steps that it takes on `input`, up to `most` of them, and how it ended if it has.
+    pub fn trajectory(
+        &self,
+        budget: &Budget,
+        input: &[Symbol],
+        most: u64,
+    ) -> Result<(Vec<Step>, Option<Ending>), Stop> {
+        let mut execution = Execution::new(self, input);
+        let mut steps = Vec::new();
+        let ending = execution.advance_watched(budget, most, |step| steps.push(step))?;
+        Ok((steps, ending))
+    }
+
+    /// Every symbol that a rule reads or writes, and the blank.
+    pub fn tape_alphabet(&self) -> Alphabet {
+        let written = self.table.transitions().map(|edge| edge.output.write);
+        let any = any_symbol();
+        let symbols = self
+            .table
+            .alphabet()
+            .iter()
+            .copied()
+            .chain(written)
+            .chain([Symbol::BLANK]);
+        symbols.filter(|&symbol| symbol != any).collect()
+    }
+
+    /// The symbols of its inputs: its problem alphabet, or else all that it reads but the blank.
+    pub fn input_alphabet(&self) -> Alphabet {
+        let read = || {
+            self.table
+                .alphabet()
+                .iter()
+                .copied()
+                .filter(|&symbol| symbol != Symbol::BLANK && symbol != any_symbol())
+                .collect()
+        };
+        self.problem_alphabet.clone().unwrap_or_else(read)
+    }
+
+    /// The names of the halting states that some rule enters, in order.
+    pub fn halting_states(&self) -> Alphabet {
+        self.table
+            .transitions()
+            .filter_map(|edge| edge.output.halt)
+            .collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! The words of a regular language, in order or at random.
+
+use super::table::Groups;
+use super::{Dfa, State};
+use crate::base::{Budget, Limit, Rng, Stop, Word};
+
+/// Lists the words that a DFA accepts, by length and then by alphabet, without trying others.
+pub struct Words {
+    dfa: Dfa,
+    sources: Groups,
+    /// Layer `n` holds, in order, the states that accept some word of exactly `n` symbols.
+    layers: Vec<Vec<State>>,
+    n_cells: usize,
+    /// The length of the word that `path` spells, or of the next to try if there is no path.
+    length: usize,
+    /// The state before each symbol of the last word, and the symbol's column.
+    path: Option<Vec<(State, usize)>>,
+}
+
+impl Words {
+    pub fn new(budget: &Budget, dfa: &Dfa) -> Result<Words, Stop> {
+        let dfa = dfa.restricted(budget, 0, dfa.alphabet())?;
+        let sources = Groups::new(dfa.n_states(), || {
+            dfa.transitions().map(|edge| (edge.to, edge.from))
+        });
+        let layers = vec![dfa.states().filter(|&state| dfa.label(state)).collect()];
+        Ok(Words {
+            dfa,
+            sources,
+            layers,
+            n_cells: 0,
+            length: 0,
+            path: None,
+        })
+    }
+
+    pub fn next(&mut self, budget: &Budget) -> Result<Option<Word>, Stop> {
+        if let Some(mut path) = self.path.take() {
+            while let Some((state, column)) = path.pop() {
+                let later = self
+                    .choices(state, self.length - path.len())
+                    .find(|&(other, _)| other > column);
+                if let Some((column, to)) = later {
+                    path.push((state, column));
+                    return Ok(Some(self.finish(path, to)));
+                }
+            }
+            self.length += 1;
+        }
+        let Some(length) = self.length_from(budget, self.length)? else {
+            return Ok(None);
+        };
+        self.length = length;
+        Ok(Some(self.finish(Vec::new(), 0)))
+    }
+
+    /// A random word of the least length from `length` on that has any.
+    pub fn random(
+        &mut self,
+        budget: &Budget,
+        rng: &mut Rng,
+        length: usize,
+    ) -> Result<Option<Word>, Stop> {
+        let Some(length) = self.length_from(budget, length)? else {
+            return Ok(None);
+        };
+        let mut state = 0;
+        let symbols = (1..=length).rev().filter_map(|left| {
+            let chosen = rng.below(self.choices(state, left).count());
+            let (column, to) = self.choices(state, left).nth(chosen)?;
+            state = to;
+            Some(self.dfa.alphabet()[column])
+        });
+        Ok(Some(symbols.collect()))
+    }
+
+    fn length_from(&mut self, budget: &Budget, mut length: usize) -> Result<Option<usize>, Stop> {
+        loop {
+            while self.layers.len() <= length {
+                let last = &self.layers[self.layers.len() - 1];
+                // Every state is reachable, so an empty layer means that no word is this long.
+                if last.is_empty() {
+                    return Ok(None);
+                }
+                let mut layer: Vec<State> = last
+                    .iter()
+                    .flat_map(|&state| self.sources.get(state))
+                    .copied()
+                    .collect();
+                layer.sort_unstable();
+                layer.dedup();
+                self.n_cells += layer.len();
+                budget.allow(Limit::Cells, self.n_cells)?;
+                budget.poll()?;
+                self.layers.push(layer);
+            }
+            if self.layers[length].first() == Some(&0) {
+                return Ok(Some(length));
+            }
+            length += 1;
+        }
+    }
+
+    /// The transitions of `state` that begin an accepted word of `left` symbols.
+    fn choices(&self, state: State, left: usize) -> impl Iterator<Item = (usize, State)> {
+        let cells = self.dfa.row(state).iter().enumerate();
+        cells.filter_map(move |(column, cell)| {
+            cell.map(|(to, ())| (column, to))
+                .filter(|(_, to)| self.layers[left - 1].binary_search(to).is_ok())
+        })
+    }
+
+    /// Extends `path`, which ends in `state`, by the least symbols that make it a word.
+    fn finish(&mut self, mut path: Vec<(State, usize)>, mut state: State) -> Word {
+        for left in (1..=self.length - path.len()).rev() {
+            if let Some((column, to)) = self.choices(state, left).next() {
+                path.push((state, column));
+                state = to;
+            }
+        }
+        let word = path
+            .iter()
+            .map(|&(_, column)| self.dfa.alphabet()[column])
+            .collect();
+        self.path = Some(path);
+        word
+    }
+}

@@ -1,0 +1,243 @@
+//! What ends a computation that would not end by itself: limits, a deadline and Ctrl-C.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::text::grouped;
+
+/// A quantity that has a ceiling.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Limit {
+    Nesting,
+    Depth,
+    Calls,
+    Bits,
+    Items,
+    States,
+    Cells,
+    Steps,
+    Search,
+    FileBytes,
+}
+
+/// Each limit's name on the command line, its default, and what it counts.
+const LIMITS: [(Limit, &str, u64, &str); 10] = [
+    (
+        Limit::Nesting,
+        "nesting",
+        1000,
+        "levels of nesting in a script or file",
+    ),
+    (Limit::Depth, "depth", 200_000, "calls in progress at once"),
+    (
+        Limit::Calls,
+        "calls",
+        100_000_000,
+        "calls for one guess of a learner written in ilp",
+    ),
+    (Limit::Bits, "bits", 4_000_000, "binary digits in a natural"),
+    (
+        Limit::Items,
+        "items",
+        10_000_000,
+        "items in a list, word or presentation",
+    ),
+    (Limit::States, "states", 4_000_000, "states in an automaton"),
+    (
+        Limit::Cells,
+        "cells",
+        100_000_000,
+        "table cells in an automaton or search",
+    ),
+    (
+        Limit::Steps,
+        "steps",
+        100_000_000,
+        "steps of a Turing machine",
+    ),
+    (
+        Limit::Search,
+        "search",
+        1_000_000,
+        "candidates in one search",
+    ),
+    (
+        Limit::FileBytes,
+        "file_bytes",
+        1_000_000_000,
+        "bytes in a file",
+    ),
+];
+
+impl Limit {
+    pub fn all() -> impl Iterator<Item = Limit> {
+        LIMITS.iter().map(|entry| entry.0)
+    }
+
+    pub fn name(self) -> &'static str {
+        LIMITS[self as usize].1
+    }
+
+    pub fn counts(self) -> &'static str {
+        LIMITS[self as usize].3
+    }
+}
+
+/// The ceiling of every [`Limit`].
+#[derive(Clone, Copy, Debug)]
+pub struct Limits([u64; LIMITS.len()]);
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits(LIMITS.map(|entry| entry.2))
+    }
+}
+
+impl Limits {
+    pub fn set(&mut self, limit: Limit, ceiling: u64) {
+        self.0[limit as usize] = ceiling;
+    }
+}
+
+/// Why a computation ended without an answer. It is never a yes or a no.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Stop {
+    Interrupted,
+    TimedOut,
+    Exceeded(Limit, u64),
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Stop::Interrupted => f.write_str("interrupted"),
+            Stop::TimedOut => f.write_str("the time ran out"),
+            Stop::Exceeded(limit, ceiling) => write!(
+                f,
+                "past the limit of {} {} (raise it with `--limit {}=N`)",
+                grouped(ceiling),
+                limit.counts(),
+                limit.name()
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Stop {}
+
+/// Handed to every loop that may not end. Clones share the interrupt flag.
+#[derive(Clone, Default, Debug)]
+pub struct Budget {
+    pub limits: Limits,
+    interrupt: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+}
+
+impl Budget {
+    /// Raises or clears the interruption. Safe to call from a signal handler's thread.
+    pub fn set_interrupted(&self, interrupted: bool) {
+        self.interrupt.store(interrupted, Ordering::Relaxed);
+    }
+
+    /// The same budget, ending after `seconds` at the latest.
+    pub fn within_seconds(&self, seconds: f64) -> Budget {
+        let duration = Duration::try_from_secs_f64(seconds).ok();
+        let deadline = duration.and_then(|duration| Instant::now().checked_add(duration));
+        Budget {
+            deadline: self.deadline.into_iter().chain(deadline).min(),
+            ..self.clone()
+        }
+    }
+
+    /// The same budget with a limit lowered, for an attempt that is not worth the whole of it.
+    pub fn capped(&self, limit: Limit, ceiling: u64) -> Budget {
+        let mut budget = self.clone();
+        budget.limits.set(limit, ceiling.min(self.ceiling(limit)));
+        budget
+    }
+
+    pub fn poll(&self) -> Result<(), Stop> {
+        if self.interrupt.load(Ordering::Relaxed) {
+            return Err(Stop::Interrupted);
+        }
+        match self.deadline {
+            Some(deadline) if Instant::now() >= deadline => Err(Stop::TimedOut),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub fn ceiling(&self, limit: Limit) -> u64 {
+        self.limits.0[limit as usize]
+    }
+
+    pub fn exceeded(&self, limit: Limit) -> Stop {
+        Stop::Exceeded(limit, self.ceiling(limit))
+    }
+
+    /// Refuses an `amount` above the limit.
+    #[inline]
+    pub fn allow(&self, limit: Limit, amount: usize) -> Result<(), Stop> {
+        if amount as u64 > self.ceiling(limit) {
+            Err(self.exceeded(limit))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// For a counter that rises by one: refuses it above the limit, and polls now and then.
+    #[inline]
+    pub fn count(&self, limit: Limit, counter: usize) -> Result<(), Stop> {
+        self.allow(limit, counter)?;
+        self.poll_at(counter)
+    }
+
+    /// Polls now and then, for a counter that rises by one.
+    #[inline]
+    pub fn poll_at(&self, counter: usize) -> Result<(), Stop> {
+        if counter.is_multiple_of(256) {
+            self.poll()
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Why an algorithm gave no result.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Failure {
+    Stopped(Stop),
+    /// Its input is at fault, and the text says how.
+    Invalid(String),
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Failure {
+        Failure::Stopped(stop)
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Failure {
+        Failure::Invalid(message)
+    }
+}
+
+impl From<&str> for Failure {
+    fn from(message: &str) -> Failure {
+        Failure::Invalid(message.into())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Failure::Stopped(stop) => stop.fmt(f),
+            Failure::Invalid(message) => f.write_str(message),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}

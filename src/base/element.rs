@@ -1,0 +1,46 @@
+//! What a language is a set of.
+
+use std::fmt;
+
+use dashu_int::UBig;
+
+use super::Word;
+
+/// A member of a language: a natural or a word.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Element {
+    Nat(UBig),
+    Word(Word),
+}
+
+impl Element {
+    pub fn as_word(&self) -> Option<&Word> {
+        match self {
+            Element::Word(word) => Some(word),
+            Element::Nat(_) => None,
+        }
+    }
+
+    pub fn as_nat(&self) -> Option<&UBig> {
+        match self {
+            Element::Nat(nat) => Some(nat),
+            Element::Word(_) => None,
+        }
+    }
+}
+
+impl From<Word> for Element {
+    fn from(word: Word) -> Element {
+        Element::Word(word)
+    }
+}
+
+/// The form for messages: as a script writes it, abbreviated if long.
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Element::Nat(nat) => f.write_str(&super::text::clipped(&nat.to_string(), 80)),
+            Element::Word(word) => f.write_str(&word.abbreviated()),
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! Checking names and calls.
+
+use super::tree::{Candidate, Expression, Kind};
+use super::types::Bindings;
+use super::{Checker, Evident, FunctionType, Parameter, Type, Typed, bind_arguments, messages};
+use crate::automata::Kind as MachineKind;
+use crate::syntax::ast::{self, Argument, ExpressionKind as Written, Name};
+use crate::syntax::{Diagnostic, Span};
+
+/// An argument, checked unless it is a function that waits for its parameters' types.
+type Early = Option<Typed>;
+
+impl Checker<'_> {
+    pub(super) fn name(&mut self, name: &Name) -> (Kind, Type) {
+        if let Some(defined) = self.look_up(name) {
+            return defined;
+        }
+        let builtins = self.library.named(&name.text);
+        match &self.library.signatures[builtins.clone()] {
+            [] => {
+                self.unknown_name(name);
+                (Kind::Unit, Type::Any)
+            }
+            [first, ..] if first.is_value() => self.call_builtin(&name.text, &[], name.span),
+            [only] => {
+                let unbound = Bindings::default();
+                let erased = |parameter: &Parameter| Parameter {
+                    accepts: parameter.accepts.substitute(&unbound),
+                    ..parameter.clone()
+                };
+                let function = FunctionType {
+                    parameters: only.parameters.iter().map(erased).collect(),
+                    result: only.result.substitute(&unbound),
+                };
+                (
+                    Kind::Builtin(builtins.start),
+                    Type::Function(function.into()),
+                )
+            }
+            _ => (Kind::Builtin(builtins.start), Type::Any),
+        }
+    }
+
+    pub(super) fn all_words(&mut self, alphabet: &ast::Expression) -> (Kind, Type) {
+        let candidates = [Candidate {
+            builtin: self.library.named("all_words").start,
+            targets: vec![0],
+        }]
+        .into();
+        (
+            Kind::CallBuiltin {
+                candidates,
+                arguments: [self.expect(alphabet, &Type::Alphabet).0].into(),
+            },
+            Type::LANGUAGE,
+        )
+    }
+
+    pub(super) fn call(
+        &mut self,
+        callee: &ast::Expression,
+        arguments: &[Argument],
+        span: Span,
+    ) -> (Kind, Type) {
+        if let Written::Name(name) = &callee.kind
+            && self.look_up(name).is_none()
+            && let Some(first) = self.library.signatures[self.library.named(&name.text)].first()
+            && !(first.result == Type::Family && first.is_value())
+        {
+            return self.call_builtin(&name.text, arguments, span);
+        }
+        let (checked, found) = self.expression(callee);
+        let early = self.early(arguments);
+        let on_word = |result| {
+            Some(std::sync::Arc::new(FunctionType {
+                parameters: vec![Parameter::new("input", Type::Word)],
+                result,
+            }))
+        };
+        let function = match found.present() {
+            Type::Function(function) => Some(function.clone()),
+            Type::Machine(Some(MachineKind::Dfa)) => on_word(Type::Bool),
+            Type::Machine(Some(_)) => on_word(Type::Word.optional()),
+            Type::Machine(None) => on_word(Type::Any),
+            _ => None,
+        };
+        let (checked_arguments, result) = match function {
+            Some(function) => {
+                let (arguments, ..) =
+                    self.apply(&function.parameters, arguments, early, span, None);
+                (arguments, function.result.clone())
+            }
+            None => {
+                let result = match found.present() {
+                    Type::Family => Type::LANGUAGE,
+                    Type::Language { .. } => Type::Bool,
+                    unknown if unknown.is_unknown() => Type::Any,
+                    _ => self.refuse(callee.span, messages::not_callable(&found)),
+                };
+                (self.unguided(arguments, early), result)
+            }
+        };
+        let has_labels = arguments.iter().any(|argument| argument.label.is_some());
+        let labels = labels(arguments)
+            .into_iter()
+            .filter(|_| has_labels)
+            .map(|label| label.map(str::to_owned))
+            .collect();
+        (
+            Kind::Call {
+                callee: checked.into(),
+                arguments: checked_arguments
+                    .into_iter()
+                    .map(|(argument, _)| argument)
+                    .collect(),
+                labels,
+            },
+            result,
+        )
+    }
+
+    fn early(&mut self, arguments: &[Argument]) -> Vec<Early> {
+        arguments
+            .iter()
+            .map(|argument| {
+                (!matches!(argument.value.kind, Written::Function(_)))
+                    .then(|| self.expression(&argument.value))
+            })
+            .collect()
+    }
+
+    fn unguided(&mut self, arguments: &[Argument], early: Vec<Early>) -> Vec<Typed> {
+        arguments
+            .iter()
+            .zip(early)
+            .map(|(argument, early)| early.unwrap_or_else(|| self.expression(&argument.value)))
+            .collect()
+    }
+
+    /// Holds arguments against parameters, functions last. `usage` is shown with an error.
+    fn apply(
+        &mut self,
+        parameters: &[Parameter],
+        arguments: &[Argument],
+        early: Vec<Early>,
+        span: Span,
+        usage: Option<&dyn Fn() -> String>,
+    ) -> (Vec<Typed>, Vec<usize>, Bindings) {
+        let mut bindings = Bindings::default();
+        let report = |checker: &mut Self, span, message| {
+            checker
+                .errors
+                .push(Diagnostic::error(span, message).help(usage.map(|usage| usage())))
+        };
+        let targets = match bind_arguments(parameters, &labels(arguments)) {
+            Ok(targets) => targets,
+            Err((index, message)) => {
+                let place = |argument: &Argument| {
+                    argument
+                        .label
+                        .as_ref()
+                        .map_or(argument.value.span, |label| label.span)
+                };
+                report(
+                    self,
+                    index.map_or(span, |index| place(&arguments[index])),
+                    message,
+                );
+                return (self.unguided(arguments, early), Vec::new(), bindings);
+            }
+        };
+        let mut order: Vec<(usize, Early)> = early.into_iter().enumerate().collect();
+        order.sort_by_key(|(_, early)| {
+            early
+                .as_ref()
+                .is_none_or(|(_, found)| matches!(found, Type::Function(_)))
+        });
+        let mut checked = Vec::with_capacity(order.len());
+        for (index, early) in order {
+            let expected = &parameters[targets[index]].accepts;
+            let (argument, found) = early.unwrap_or_else(|| {
+                self.guided(&arguments[index].value, &expected.substitute(&bindings))
+            });
+            if !expected.admits(&found, &mut bindings) {
+                report(
+                    self,
+                    argument.span,
+                    messages::mismatch(&expected.substitute(&bindings), &found),
+                );
+            } else if matches!(expected, Type::List(_) | Type::Sequence(_)) {
+                self.refuse_endless(argument.span, &found, messages::ENDLESS_LIST);
+            }
+            checked.push((index, (argument, found)));
+        }
+        checked.sort_by_key(|&(index, _)| index);
+        (
+            checked.into_iter().map(|(_, typed)| typed).collect(),
+            targets,
+            bindings,
+        )
+    }
+
+    fn call_builtin(&mut self, name: &str, arguments: &[Argument], span: Span) -> (Kind, Type) {
+        let library = self.library;
+        let early = self.early(arguments);
+        let (builtin, usage) = match self.candidates(name, arguments, &early) {
+            Ok(candidates) if candidates.len() > 1 => {
+                let results = candidates.iter().map(|candidate| {
+                    Some(
+                        library.signatures[candidate.builtin]
+                            .result
+                            .substitute(&Bindings::default()),
+                    )
+                });
+                let result = results
+                    .reduce(|one, other| one.filter(|one| Some(one) == other.as_ref()))
+                    .flatten()
+                    .unwrap_or(Type::Any);
+                let arguments = self
+                    .unguided(arguments, early)
+                    .into_iter()
+                    .map(|(argument, _)| argument)
+                    .collect();
+                return (
+                    Kind::CallBuiltin {
+                        candidates: candidates.into(),
+                        arguments,
+                    },
+                    result,
+                );
+            }
+            Ok(candidates) => (
+                candidates[0].builtin,
+                candidates[0].builtin..candidates[0].builtin + 1,
+            ),
+            Err(closest) => (closest, library.named(name)),
+        };
+        let signature = &library.signatures[builtin];
+        let usage = || crate::base::text::joined(&library.signatures[usage.clone()], "\n  or: ");
+        let n_errors = self.errors.len();
+        let (checked, targets, bindings) =
+            self.apply(&signature.parameters, arguments, early, span, Some(&usage));
+        let mut result = signature.result.substitute(&bindings);
+        if let Some(refine) = signature.refine.filter(|_| self.errors.len() == n_errors) {
+            let mut evident = vec![None; signature.parameters.len()];
+            for ((argument, found), &target) in checked.iter().zip(&targets) {
+                let literal = if let Kind::Word(word) = &argument.kind {
+                    Some(word.clone())
+                } else {
+                    None
+                };
+                evident[target] = Some(Evident {
+                    found: found.clone(),
+                    literal,
+                });
+            }
+            result = refine(&evident).unwrap_or_else(|message| {
+                self.refuse(
+                    checked.first().map_or(span, |(first, _)| first.span),
+                    message,
+                )
+            });
+        }
+        let arguments: Box<[Expression]> =
+            checked.into_iter().map(|(argument, _)| argument).collect();
+        (
+            Kind::CallBuiltin {
+                candidates: [Candidate { builtin, targets }].into(),
+                arguments,
+            },
+            result,
+        )
+    }
+
+    /// The builtins of this name that the arguments may suit: only the first, unless some type is
+    /// unknown. The error is the one that they come closest to.
+    fn candidates(
+        &self,
+        name: &str,
+        arguments: &[Argument],
+        early: &[Early],
+    ) -> Result<Vec<Candidate>, usize> {
+        let builtins = self.library.named(name);
+        if builtins.len() == 1 {
+            return Err(builtins.start);
+        }
+        let types = || {
+            early
+                .iter()
+                .map(|early| early.as_ref().map_or(&Type::Any, |(_, found)| found))
+        };
+        let is_open = early.iter().flatten().any(|(_, found)| {
+            found.is_unknown() || found.item().is_some_and(|item| item == Type::Any)
+        });
+        let (mut candidates, mut closest) = (Vec::new(), (0, builtins.start));
+        for builtin in builtins {
+            let parameters = &self.library.signatures[builtin].parameters;
+            let Ok(targets) = bind_arguments(parameters, &labels(arguments)) else {
+                continue;
+            };
+            let n_suited = types()
+                .zip(&targets)
+                .take_while(|&(found, &target)| parameters[target].accepts.accepts(found))
+                .count();
+            if n_suited + 1 > closest.0 {
+                closest = (n_suited + 1, builtin);
+            }
+            if n_suited == arguments.len() && (is_open || candidates.is_empty()) {
+                candidates.push(Candidate { builtin, targets });
+            }
+        }
+        if candidates.is_empty() {
+            Err(closest.1)
+        } else {
+            Ok(candidates)
+        }
+    }
+}
+
+fn labels(arguments: &[Argument]) -> Vec<Option<&str>> {
+    arguments
+        .iter()
+        .map(|argument| argument.label.as_ref().map(|label| label.text.as_str()))
+        .collect()
+}

@@ -1,0 +1,434 @@
+//! Checking functions, families, and the types written in them.
+
+use std::sync::Arc;
+
+use super::scope::Frame;
+use super::tree::{Domain, Expression, Family, Function, Kind, Statement, StatementKind};
+use super::{Checker, FunctionType, Parameter, Type, Typed};
+use crate::base::text::nearest;
+use crate::syntax::ast::{self, Name, TypeForm, TypeKind};
+use crate::syntax::{Diagnostic, Span};
+
+const NAMED_TYPES: [Type; 14] = [
+    Type::Bool,
+    Type::Nat,
+    Type::Real,
+    Type::Word,
+    Type::Alphabet,
+    Type::LANGUAGE,
+    Type::Family,
+    Type::MACHINE,
+    Type::Example(None),
+    Type::PRESENTATION,
+    Type::LEARNER,
+    Type::Claim,
+    Type::Run,
+    Type::Table,
+];
+
+impl Type {
+    pub(super) fn named(name: &str) -> Option<Type> {
+        match name {
+            "nat" => Some(Type::Nat),
+            "any" => Some(Type::Any),
+            _ => NAMED_TYPES
+                .into_iter()
+                .find(|known| known.to_string() == name),
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn resolve(&mut self, form: &TypeForm) -> Type {
+        match &form.kind {
+            TypeKind::Named(name, item) => match (name.text.as_str(), item) {
+                ("list", Some(item)) => self.resolve(item).list(),
+                ("set", Some(item)) => Type::Set(self.resolve(item).into()),
+                (text @ ("list" | "set"), None) => {
+                    self.refuse(form.span, format!("say what it holds, as in `{text}<nat>`"))
+                }
+                (text, Some(_)) => self.refuse(
+                    form.span,
+                    format!("`{text}` takes no `<…>`; only `list` and `set` do"),
+                ),
+                (text, None) => Type::named(text).unwrap_or_else(|| self.unknown_type(name)),
+            },
+            TypeKind::Words(alphabet) => {
+                self.alphabet(alphabet);
+                Type::Word
+            }
+            TypeKind::Tuple(parts) => match &parts[..] {
+                [] => Type::Unit,
+                [only] => self.resolve(only),
+                _ => Type::Tuple(parts.iter().map(|part| self.resolve(part)).collect()),
+            },
+            TypeKind::Optional(inner) => self.resolve(inner).optional(),
+            TypeKind::Function(parameters, result) => {
+                let result = self.resolve(result);
+                Type::function(
+                    parameters.iter().map(|parameter| self.resolve(parameter)),
+                    result,
+                )
+            }
+        }
+    }
+
+    fn unknown_type(&mut self, name: &Name) -> Type {
+        let known = NAMED_TYPES.map(|known| known.to_string());
+        let meant = match name.text.as_str() {
+            text if self
+                .scope
+                .get(text)
+                .is_some_and(|binding| binding.found == Type::Alphabet) =>
+            {
+                Some(format!("{text}*"))
+            }
+            "string" | "str" | "text" => Some("word".into()),
+            "int" | "integer" => Some("nat".into()),
+            "float" => Some("real".into()),
+            text => nearest(text, known.iter().map(String::as_str)).map(str::to_owned),
+        };
+        let help = meant.map(|meant| format!("did you mean `{meant}`?"));
+        self.errors
+            .push(Diagnostic::error(name.span, format!("unknown type `{}`", name.text)).help(help));
+        Type::Any
+    }
+
+    fn alphabet(&mut self, name: &Name) -> Box<Expression> {
+        self.expect_boxed(
+            &ast::Expression {
+                kind: ast::ExpressionKind::Name(name.clone()),
+                span: name.span,
+            },
+            &Type::Alphabet,
+        )
+    }
+
+    /// A type as something for a variable to range over.
+    pub(super) fn domain(&mut self, form: &TypeForm) -> (Domain, Type) {
+        match &form.kind {
+            TypeKind::Words(alphabet) => (Domain::Words(Some(self.alphabet(alphabet))), Type::Word),
+            TypeKind::Tuple(parts) if parts.len() > 1 => {
+                let (domains, types): (Vec<_>, Vec<_>) = parts.iter().map(|part| self.domain(part)).unzip();
+                (Domain::Tuple(domains), Type::Tuple(types.into()))
+            }
+            TypeKind::Named(name, Some(item)) if name.text == "set" => {
+                let (domain, item) = self.domain(item);
+                (Domain::Set(domain.into()), Type::Set(item.into()))
+            }
+            _ => match self.resolve(form) {
+                found @ (Type::Nat | Type::Any) => (Domain::Nat, found),
+                Type::Word => (Domain::Words(None), Type::Word),
+                Type::Alphabet => (Domain::Alphabets, Type::Alphabet),
+                _ => (Domain::Nat, self.refuse(form.span, "a variable ranges over `nat`, words such as `Bits*`, or tuples and sets of those")),
+            },
+        }
+    }
+
+    /// Checks `body` as that of a function with these parameters.
+    pub(super) fn framed(
+        &mut self,
+        span: Span,
+        itself: Option<(String, Type)>,
+        parameters: &[(&Name, Type, Option<&ast::Expression>)],
+        body: impl FnOnce(&mut Self) -> Typed,
+    ) -> (Function, Type) {
+        self.frames.push(Frame {
+            itself,
+            n_slots: parameters.len(),
+            ..Frame::default()
+        });
+        let mut defaults = Vec::new();
+        for (slot, (name, accepts, default)) in parameters.iter().enumerate() {
+            if parameters[..slot]
+                .iter()
+                .any(|(earlier, ..)| earlier.text == name.text && name.text != "_")
+            {
+                self.error(
+                    name.span,
+                    format!("there is already a parameter `{}`", name.text),
+                );
+            }
+            defaults.push(default.map(|default| self.expect(default, accepts).0));
+            self.frame().locals.push((
+                name.text.clone(),
+                super::Binding {
+                    slot,
+                    found: accepts.clone(),
+                    span: name.span,
+                },
+            ));
+        }
+        let (body, result) = body(self);
+        let frame = self.frames.pop().unwrap_or_default();
+        let function = Function {
+            name: None,
+            parameters: parameters
+                .iter()
+                .map(|(name, accepts, default)| parameter(name, accepts.clone(), default.is_some()))
+                .collect(),
+            defaults,
+            n_slots: frame.n_slots,
+            captures: frame
+                .captures
+                .into_iter()
+                .map(|(_, capture, _)| capture)
+                .collect(),
+            body,
+            span,
+        };
+        (function, result)
+    }
+
+    /// A function without parameters, for what is evaluated later.
+    pub(super) fn thunk(
+        &mut self,
+        span: Span,
+        body: impl FnOnce(&mut Self) -> Typed,
+    ) -> Arc<Function> {
+        self.framed(span, None, &[], body).0.into()
+    }
+
+    /// Parameters without a type take theirs from `expected`, if it is a function.
+    pub(super) fn lambda(
+        &mut self,
+        function: &ast::Function,
+        span: Span,
+        expected: &Type,
+    ) -> Typed {
+        let hint = |index: usize| match expected.present() {
+            Type::Function(expected) => expected
+                .parameters
+                .get(index)
+                .map_or(Type::Any, |parameter| parameter.accepts.clone()),
+            _ => Type::Any,
+        };
+        let header = self.header(function, |_, index, _| hint(index));
+        self.function(None, function, &header, span)
+    }
+
+    fn header(
+        &mut self,
+        function: &ast::Function,
+        untyped: impl Fn(&mut Self, usize, &Name) -> Type,
+    ) -> FunctionType {
+        let parameters = function
+            .parameters
+            .iter()
+            .enumerate()
+            .map(|(index, written)| {
+                let accepts = match &written.form {
+                    Some(form) => self.resolve(form),
+                    None => untyped(self, index, &written.name),
+                };
+                parameter(&written.name, accepts, written.default.is_some())
+            });
+        FunctionType {
+            parameters: parameters.collect(),
+            result: function
+                .result
+                .as_ref()
+                .map_or(Type::Never, |form| self.resolve(form)),
+        }
+    }
+
+    fn declared_header(&mut self, function: &ast::Function) -> Arc<FunctionType> {
+        let untyped = |checker: &mut Self, _, name: &Name| {
+            checker.refuse(
+                name.span,
+                format!("this parameter needs a type, as in `{}: nat`", name.text),
+            )
+        };
+        self.header(function, untyped).into()
+    }
+
+    fn function(
+        &mut self,
+        name: Option<(&Name, Option<Type>)>,
+        written: &ast::Function,
+        header: &FunctionType,
+        span: Span,
+    ) -> Typed {
+        let pairs = written.parameters.iter().zip(&header.parameters);
+        let parameters: Vec<_> = pairs
+            .map(|(written, checked)| {
+                (
+                    &written.name,
+                    checked.accepts.clone(),
+                    written.default.as_ref(),
+                )
+            })
+            .collect();
+        let itself = name
+            .clone()
+            .and_then(|(name, found)| Some((name.text.clone(), found?)));
+        let (mut function, result) =
+            self.framed(span, itself, &parameters, |checker| match written.result {
+                Some(_) => (
+                    checker.converted(&written.body, header.result.clone()).0,
+                    header.result.clone(),
+                ),
+                None => checker.expression(&written.body),
+            });
+        function.name = name.map(|(name, _)| name.text.clone());
+        // A type that was only inferred is a hint, and no promise to hold the caller to.
+        for (parameter, _) in function
+            .parameters
+            .iter_mut()
+            .zip(&written.parameters)
+            .filter(|(_, written)| written.form.is_none())
+        {
+            parameter.accepts = Type::Any;
+        }
+        let found = Type::Function(
+            FunctionType {
+                parameters: header.parameters.clone(),
+                result,
+            }
+            .into(),
+        );
+        (
+            Expression {
+                kind: Kind::Function(function.into()),
+                span,
+            },
+            found,
+        )
+    }
+
+    pub(super) fn declared_function(
+        &mut self,
+        name: &Name,
+        function: &ast::Function,
+        span: Span,
+    ) -> Typed {
+        let header = self.declared_header(function);
+        self.function(
+            Some((name, Some(Type::Function(header.clone())))),
+            function,
+            &header,
+            span,
+        )
+    }
+
+    /// Top-level functions that stand together can call each other.
+    pub(super) fn function_group(&mut self, group: &[ast::Statement]) -> Vec<Statement> {
+        let functions = group.iter().filter_map(|statement| match &statement.kind {
+            ast::StatementKind::Function(name, function) => Some((name, function, statement.span)),
+            _ => None,
+        });
+        let mut declared = Vec::new();
+        for (name, function, span) in functions {
+            let header = self.declared_header(function);
+            let result = if function.result.is_some() {
+                header.result.clone()
+            } else {
+                Type::Any
+            };
+            let ahead = Type::Function(
+                FunctionType {
+                    parameters: header.parameters.clone(),
+                    result,
+                }
+                .into(),
+            );
+            // A name that means something already keeps that meaning until it is redefined.
+            let is_new =
+                self.scope.get(&name.text).is_none() && self.library.named(&name.text).is_empty();
+            declared.push((
+                name,
+                function,
+                span,
+                header,
+                is_new.then(|| self.define(name, ahead)),
+            ));
+        }
+        let check =
+            |(name, function, span, header, place): (&Name, _, _, Arc<FunctionType>, Option<_>)| {
+                let place = place.unwrap_or_else(|| self.define(name, Type::Any));
+                let set_type = |checker: &mut Self, found| {
+                    checker
+                        .scope
+                        .own
+                        .get_mut(&name.text)
+                        .map_or((), |binding| binding.found = found)
+                };
+                set_type(self, Type::Function(header.clone()));
+                let (function, found) = self.function(Some((name, None)), function, &header, span);
+                set_type(self, found);
+                Statement {
+                    kind: StatementKind::Bind(place, function),
+                    span,
+                }
+            };
+        declared.into_iter().map(check).collect()
+    }
+
+    pub(super) fn family(
+        &mut self,
+        name: &Name,
+        function: &ast::Function,
+        condition: Option<&ast::Expression>,
+        span: Span,
+    ) -> Expression {
+        let (mut domains, mut parameters) = (Vec::new(), Vec::new());
+        for index in &function.parameters {
+            let (domain, found) = match &index.form {
+                Some(form) => self.domain(form),
+                None => (
+                    Domain::Nat,
+                    self.refuse(
+                        index.name.span,
+                        format!("this index needs a type, as in `{}: nat`", index.name.text),
+                    ),
+                ),
+            };
+            if matches!(domain, Domain::Words(None) | Domain::Alphabets) {
+                self.error(
+                    index.name.span,
+                    "indices must be listable: for words, name their alphabet, as in `Bits*`",
+                );
+            }
+            if let Some(default) = &index.default {
+                self.error(default.span, "an index has no default");
+            }
+            domains.push(domain);
+            parameters.push((&index.name, found, None));
+        }
+        if parameters.is_empty() {
+            self.error(
+                name.span,
+                "a family with `( )` needs an index, as in `(n: nat)`",
+            );
+        }
+        let mut part = |body: &ast::Expression, expected: Type| {
+            Arc::new(
+                self.framed(body.span, None, &parameters, |checker| {
+                    checker.expect(body, &expected)
+                })
+                .0,
+            )
+        };
+        let condition = condition.map(|condition| part(condition, Type::Bool));
+        let language = part(&function.body, Type::LANGUAGE);
+        Expression {
+            kind: Kind::Family(
+                Family {
+                    name: name.text.clone(),
+                    domains,
+                    condition,
+                    language,
+                }
+                .into(),
+            ),
+            span,
+        }
+    }
+}
+
+fn parameter(name: &Name, accepts: Type, has_default: bool) -> Parameter {
+    Parameter {
+        default: has_default.then_some("…"),
+        ..Parameter::new(&name.text, accepts)
+    }
+}

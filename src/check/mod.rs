@@ -1,0 +1,125 @@
+//! Names and types. The checker reads a whole script, reports every error that it can, and gives
+//! the tree that the evaluator runs. What it cannot know, it leaves to be checked when reached.
+
+mod calls;
+mod expression;
+mod functions;
+mod machine;
+pub mod messages;
+mod operators;
+mod scope;
+mod signature;
+mod statement;
+pub mod tree;
+mod types;
+
+pub use scope::{Binding, Scope};
+pub use signature::{Evident, Library, Parameter, Refine, Signature, bind_arguments};
+pub use types::{FunctionType, Shape, Suits, Type};
+
+use crate::base::Budget;
+use crate::syntax::{Diagnostic, Span, ast};
+
+/// Finds the modules that a script uses.
+pub trait Loader {
+    /// A key that is the same whenever the module is.
+    fn identify(&self, import: &ast::Import, span: Span) -> String;
+
+    /// The module of the standard library that defines `name`, if one does.
+    fn module_defining(&self, name: &str) -> Option<&'static str>;
+
+    fn load(
+        &mut self,
+        import: &ast::Import,
+        span: Span,
+    ) -> Result<Vec<ast::Statement>, Vec<Diagnostic>>;
+}
+
+pub struct Checker<'a> {
+    library: &'a Library,
+    budget: &'a Budget,
+    loader: &'a mut dyn Loader,
+    scope: &'a mut Scope,
+    /// The functions being checked, outermost first. The first is the top level.
+    frames: Vec<scope::Frame>,
+    errors: Vec<Diagnostic>,
+}
+
+/// A checked expression and its type.
+type Typed = (tree::Expression, Type);
+
+impl<'a> Checker<'a> {
+    pub fn new(
+        library: &'a Library,
+        budget: &'a Budget,
+        loader: &'a mut dyn Loader,
+        scope: &'a mut Scope,
+    ) -> Checker<'a> {
+        Checker {
+            library,
+            budget,
+            loader,
+            scope,
+            frames: vec![scope::Frame::default()],
+            errors: Vec::new(),
+        }
+    }
+
+    /// Adds the script's definitions to the scope, even if it has errors.
+    pub fn program(
+        mut self,
+        statements: &[ast::Statement],
+    ) -> Result<tree::Program, Vec<Diagnostic>> {
+        let statements = self.top_level(statements);
+        let (n_slots, n_globals) = (self.frames[0].n_slots, self.scope.n_globals);
+        self.finish(tree::Program {
+            statements,
+            n_slots,
+            n_globals,
+        })
+    }
+
+    pub fn type_of(mut self, expression: &ast::Expression) -> Result<Type, Vec<Diagnostic>> {
+        let (_, found) = self.expression(expression);
+        self.finish(found)
+    }
+
+    fn finish<T>(self, checked: T) -> Result<T, Vec<Diagnostic>> {
+        if self.errors.is_empty() {
+            Ok(checked)
+        } else {
+            Err(self.errors)
+        }
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.errors.push(Diagnostic::error(span, message));
+    }
+
+    /// Reports an error, and gives a type that causes no second one.
+    fn refuse(&mut self, span: Span, message: impl Into<String>) -> Type {
+        self.error(span, message);
+        Type::Any
+    }
+
+    fn require(&mut self, span: Span, expected: &Type, found: &Type) {
+        if !expected.accepts(found) {
+            self.error(span, messages::mismatch(expected, found));
+        }
+    }
+
+    /// Checks an expression that must be of the `expected` type.
+    fn expect(&mut self, expression: &ast::Expression, expected: &Type) -> Typed {
+        let (checked, found) = self.guided(expression, expected);
+        self.require(expression.span, expected, &found);
+        (checked, found)
+    }
+
+    fn expect_boxed(
+        &mut self,
+        expression: &ast::Expression,
+        expected: &Type,
+    ) -> Box<tree::Expression> {
+        self.expect(expression, expected).0.into()
+    }
+}

@@ -1,0 +1,119 @@
+//! The types of operators.
+
+use super::tree::Kind;
+use super::{Checker, Type, messages};
+use crate::syntax::Span;
+use crate::syntax::ast::{self, Arithmetic, Comparison, Operator};
+
+impl Checker<'_> {
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: &ast::Expression,
+        right: &ast::Expression,
+        span: Span,
+    ) -> (Kind, Type) {
+        let expected = match operator {
+            Operator::Logic(_) => Type::Claim,
+            Operator::Range => Type::Nat,
+            _ => Type::Any,
+        };
+        let ((left, left_type), (right, right_type)) =
+            (self.expect(left, &expected), self.expect(right, &expected));
+        let (left, right) = (left.into(), right.into());
+        let (one, other) = (operand(&left_type), operand(&right_type));
+        let (kind, found) = match operator {
+            Operator::Logic(logic) => (
+                Kind::Logic(logic, left, right),
+                Some(if (one, other) == (&Type::Bool, &Type::Bool) {
+                    Type::Bool
+                } else {
+                    Type::Claim
+                }),
+            ),
+            Operator::Range => (Kind::Range(left, right), Some(Type::Nat.list())),
+            Operator::Arithmetic(arithmetic) => (
+                Kind::Arithmetic(arithmetic, left, right),
+                calculated(arithmetic, one, other),
+            ),
+            Operator::Compare(comparison) => (
+                Kind::Compare(comparison, left, right),
+                compared(comparison, one, other),
+            ),
+            Operator::In => (Kind::In(left, right), contained(one, other)),
+        };
+        (
+            kind,
+            found.unwrap_or_else(|| {
+                self.refuse(
+                    span,
+                    messages::bad_operands(operator, &left_type, &right_type),
+                )
+            }),
+        )
+    }
+}
+
+/// An example of unknown kind may be a bare word or natural.
+fn operand(found: &Type) -> &Type {
+    match found.present() {
+        Type::Example(None) | Type::OneOf(_) => &Type::Any,
+        present => present,
+    }
+}
+
+fn calculated(arithmetic: Arithmetic, left: &Type, right: &Type) -> Option<Type> {
+    let as_list = |found: &Type| {
+        if matches!(found, Type::Presentation(_)) {
+            found.item().map(Type::list)
+        } else {
+            Some(found.clone())
+        }
+    };
+    let joined = as_list(left)?.join(&as_list(right)?)?;
+    let applies = |found: &Type| match found {
+        Type::Any | Type::Never | Type::Nat | Type::Real => true,
+        Type::Word | Type::List(_) | Type::Presentation(_) => arithmetic == Arithmetic::Add,
+        _ => false,
+    };
+    (applies(left) && applies(right)).then_some(joined)
+}
+
+fn compared(comparison: Comparison, left: &Type, right: &Type) -> Option<Type> {
+    let is_claim =
+        |found: &Type| matches!(found, Type::Language { .. } | Type::Machine(_) | Type::Any);
+    let is_ordered = |found: &Type| {
+        !matches!(
+            found,
+            Type::Function(_)
+                | Type::Learner(_)
+                | Type::Family
+                | Type::Run
+                | Type::Claim
+                | Type::Table
+                | Type::Unit
+        )
+    };
+    let are_alike = left.accepts(right) || right.accepts(left) || left.join(right).is_some();
+    let is_allowed =
+        are_alike && (comparison.is_equality() || (is_ordered(left) && is_ordered(right)));
+    is_allowed.then(|| {
+        if is_claim(left) && is_claim(right) {
+            Type::Claim
+        } else {
+            Type::Bool
+        }
+    })
+}
+
+fn contained(item: &Type, container: &Type) -> Option<Type> {
+    match container {
+        Type::Any | Type::Never => Some(Type::Claim),
+        Type::Word => None,
+        Type::Family => Type::LANGUAGE.accepts(item).then_some(Type::Claim),
+        Type::Language { .. } | Type::Machine(_) => (Type::LANGUAGE.accepts(container)
+            && Type::element().accepts(item))
+        .then_some(Type::Bool),
+        _ => compared(Comparison::Equal, item, operand(&container.item()?)),
+    }
+}

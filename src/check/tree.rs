@@ -1,0 +1,266 @@
+//! A checked script: names are slots, and builtins are numbers. Only this can be run.
+
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use super::{Parameter, Type};
+use crate::automata::Machine;
+use crate::base::Word;
+use crate::syntax::Span;
+use crate::syntax::ast::{Arithmetic, Comparison, Logic, Quantity};
+
+pub struct Program {
+    pub statements: Vec<Statement>,
+    /// The slots that top-level blocks need.
+    pub n_slots: usize,
+    pub n_globals: usize,
+}
+
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+pub enum StatementKind {
+    Bind(Pattern, Expression),
+    Print(Vec<Expression>),
+    Check(Expression),
+    Assume {
+        claim: Arc<Function>,
+        source: Expression,
+    },
+    Learn {
+        name: String,
+        place: Pattern,
+        clauses: Box<Clauses>,
+    },
+    Render(Expression, Expression),
+    Save(Expression, Expression),
+    For(Pattern, Expression, Expression),
+    /// A bare expression at the top level, whose value is shown.
+    Show(Expression),
+    Evaluate(Expression),
+}
+
+pub enum Pattern {
+    Local(usize),
+    Global(usize),
+    Tuple(Vec<Pattern>),
+}
+
+pub struct Clauses {
+    pub input: Expression,
+    pub family: Option<Expression>,
+    pub subject: Option<Expression>,
+    pub count: Option<Expression>,
+}
+
+pub struct Function {
+    pub name: Option<String>,
+    /// They take the first slots.
+    pub parameters: Vec<Parameter>,
+    pub defaults: Vec<Option<Expression>>,
+    pub n_slots: usize,
+    /// Evaluated where the function is made.
+    pub captures: Vec<Expression>,
+    pub body: Expression,
+    pub span: Span,
+}
+
+pub struct Expression {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+/// The tag is a plain byte, since the evaluator branches on it at every node.
+#[repr(u8)]
+pub enum Kind {
+    Unit,
+    None,
+    Bool(bool),
+    Nat(u64),
+    Big(Arc<UBig>),
+    Real(f64),
+    Word(Word),
+    Machine(Machine),
+    Local(usize),
+    Captured(usize),
+    Global(usize),
+    /// The function being run, named within its own body.
+    Itself,
+    /// The first of the builtins that share a name.
+    Builtin(usize),
+    List(Vec<Expression>),
+    Tuple(Vec<Expression>),
+    Labelled(bool, Box<Expression>),
+    Pair(Box<Expression>, Box<Expression>),
+    Not(Box<Expression>),
+    Logic(Logic, Box<Expression>, Box<Expression>),
+    Compare(Comparison, Box<Expression>, Box<Expression>),
+    Arithmetic(Arithmetic, Box<Expression>, Box<Expression>),
+    In(Box<Expression>, Box<Expression>),
+    Range(Box<Expression>, Box<Expression>),
+    If(Box<Expression>, Box<Expression>, Box<Expression>),
+    /// The labels are empty if no argument has one.
+    Call {
+        callee: Box<Expression>,
+        arguments: Box<[Expression]>,
+        labels: Box<[Option<String>]>,
+    },
+    /// Several candidates are left where only the values can choose.
+    CallBuiltin {
+        candidates: Box<[Candidate]>,
+        arguments: Box<[Expression]>,
+    },
+    Index(Box<Expression>, Box<Expression>),
+    Field(Box<Expression>, &'static str),
+    Convert(Box<Expression>, Type),
+    Function(Arc<Function>),
+    Block(Vec<Statement>, Box<Expression>),
+    Builder(Domain, Arc<Function>),
+    Quantifier(Box<Quantifier>),
+    Family(Box<Family>),
+    /// Gives a declared family its name.
+    Named(Box<Expression>, String),
+    Simulate {
+        clauses: Box<Clauses>,
+        is_shown: bool,
+    },
+}
+
+pub struct Candidate {
+    pub builtin: usize,
+    /// The parameter that each argument is for.
+    pub targets: Vec<usize>,
+}
+
+pub struct Quantifier {
+    pub quantity: Quantity,
+    pub slot: usize,
+    pub domain: Domain,
+    pub body: Expression,
+}
+
+pub struct Family {
+    pub name: String,
+    pub domains: Vec<Domain>,
+    pub condition: Option<Arc<Function>>,
+    pub language: Arc<Function>,
+}
+
+/// What a variable ranges over.
+pub enum Domain {
+    Nat,
+    /// Over an alphabet, or over any symbols.
+    Words(Option<Box<Expression>>),
+    Tuple(Vec<Domain>),
+    Set(Box<Domain>),
+    Alphabets,
+}
+
+impl Domain {
+    fn expressions(&self) -> Vec<&Expression> {
+        match self {
+            Domain::Nat | Domain::Alphabets => Vec::new(),
+            Domain::Words(alphabet) => alphabet.iter().map(Box::as_ref).collect(),
+            Domain::Tuple(parts) => parts.iter().flat_map(Domain::expressions).collect(),
+            Domain::Set(item) => item.expressions(),
+        }
+    }
+}
+
+impl Clauses {
+    fn expressions(&self) -> Vec<&Expression> {
+        [&self.family, &self.subject, &self.count]
+            .into_iter()
+            .flatten()
+            .chain([&self.input])
+            .collect()
+    }
+}
+
+impl Statement {
+    fn expressions(&self) -> Vec<&Expression> {
+        match &self.kind {
+            StatementKind::Bind(_, only)
+            | StatementKind::Check(only)
+            | StatementKind::Show(only)
+            | StatementKind::Evaluate(only) => vec![only],
+            StatementKind::Print(items) => items.iter().collect(),
+            StatementKind::Assume { claim, source } => {
+                claim.captures.iter().chain([source]).collect()
+            }
+            StatementKind::Learn { clauses, .. } => clauses.expressions(),
+            StatementKind::Render(one, other)
+            | StatementKind::Save(one, other)
+            | StatementKind::For(_, one, other) => vec![one, other],
+        }
+    }
+}
+
+impl Expression {
+    /// The expressions directly within it that are evaluated in its own frame.
+    pub fn children(&self) -> Vec<&Expression> {
+        match &self.kind {
+            Kind::Unit
+            | Kind::None
+            | Kind::Bool(_)
+            | Kind::Nat(_)
+            | Kind::Big(_)
+            | Kind::Real(_)
+            | Kind::Word(_)
+            | Kind::Machine(_) => Vec::new(),
+            Kind::Local(_)
+            | Kind::Captured(_)
+            | Kind::Global(_)
+            | Kind::Itself
+            | Kind::Builtin(_) => Vec::new(),
+            Kind::List(items) | Kind::Tuple(items) => items.iter().collect(),
+            Kind::Labelled(_, only)
+            | Kind::Not(only)
+            | Kind::Field(only, _)
+            | Kind::Convert(only, _)
+            | Kind::Named(only, _) => vec![only],
+            Kind::Pair(left, right)
+            | Kind::In(left, right)
+            | Kind::Range(left, right)
+            | Kind::Index(left, right) => vec![left, right],
+            Kind::Logic(_, left, right)
+            | Kind::Compare(_, left, right)
+            | Kind::Arithmetic(_, left, right) => vec![left, right],
+            Kind::If(condition, then, otherwise) => vec![condition, then, otherwise],
+            Kind::Call {
+                callee, arguments, ..
+            } => arguments.iter().chain([&**callee]).collect(),
+            Kind::CallBuiltin { arguments, .. } => arguments.iter().collect(),
+            Kind::Function(function) => function.captures.iter().collect(),
+            Kind::Block(statements, last) => statements
+                .iter()
+                .flat_map(Statement::expressions)
+                .chain([&**last])
+                .collect(),
+            Kind::Builder(domain, function) => domain
+                .expressions()
+                .into_iter()
+                .chain(&function.captures)
+                .collect(),
+            Kind::Quantifier(quantifier) => quantifier
+                .domain
+                .expressions()
+                .into_iter()
+                .chain([&quantifier.body])
+                .collect(),
+            Kind::Family(family) => {
+                let functions = family.condition.iter().chain([&family.language]);
+                family
+                    .domains
+                    .iter()
+                    .flat_map(Domain::expressions)
+                    .chain(functions.flat_map(|function| &function.captures))
+                    .collect()
+            }
+            Kind::Simulate { clauses, .. } => clauses.expressions(),
+        }
+    }
+}

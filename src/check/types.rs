@@ -1,0 +1,365 @@
+//! Types, what may stand for what, and how two of them join.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Parameter;
+use crate::automata::Kind;
+use crate::base::text::{joined, listed};
+use crate::sample::ExampleKind;
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Type {
+    /// Known only when the script runs.
+    Any,
+    /// Of no value: an item of `[]`, or a recursive call whose function is still being checked.
+    Never,
+    Unit,
+    Bool,
+    Nat,
+    Real,
+    Word,
+    List(Arc<Type>),
+    Set(Arc<Type>),
+    Tuple(Arc<[Type]>),
+    Optional(Arc<Type>),
+    Function(Arc<FunctionType>),
+    Alphabet,
+    Language {
+        is_evidently_infinite: bool,
+    },
+    Family,
+    Machine(Option<Kind>),
+    Example(Option<ExampleKind>),
+    Presentation(Shape),
+    Learner(Option<&'static Suits>),
+    Claim,
+    Run,
+    Table,
+    /// In a builtin's signature: `T` or `U`.
+    Variable(usize),
+    /// In a builtin's signature: a list, or a word taken symbol by symbol.
+    Sequence(Arc<Type>),
+    /// In a builtin's signature.
+    OneOf(Arc<[Type]>),
+}
+
+#[derive(PartialEq, Debug)]
+pub struct FunctionType {
+    pub parameters: Vec<Parameter>,
+    pub result: Type,
+}
+
+/// What is evident of a presentation before the run.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+pub struct Shape {
+    pub kind: Option<ExampleKind>,
+    pub is_endless: bool,
+}
+
+/// What a built-in learner can be given.
+#[derive(PartialEq, Debug)]
+pub struct Suits {
+    pub name: &'static str,
+    /// The examples that it learns from without a family.
+    pub alone: &'static [ExampleKind],
+    /// The examples that it learns from in a family.
+    pub in_family: &'static [ExampleKind],
+}
+
+/// The types that a call has given to `T` and `U` so far.
+pub type Bindings = [Option<Type>; 2];
+
+impl Type {
+    pub const LANGUAGE: Type = Type::Language {
+        is_evidently_infinite: false,
+    };
+    pub const MACHINE: Type = Type::Machine(None);
+    pub const PRESENTATION: Type = Type::Presentation(Shape {
+        kind: None,
+        is_endless: false,
+    });
+    pub const LEARNER: Type = Type::Learner(None);
+
+    pub fn list(self) -> Type {
+        Type::List(self.into())
+    }
+
+    pub fn optional(self) -> Type {
+        match self {
+            Type::Optional(_) | Type::Any => self,
+            _ => Type::Optional(self.into()),
+        }
+    }
+
+    pub fn one_of(choices: impl Into<Arc<[Type]>>) -> Type {
+        Type::OneOf(choices.into())
+    }
+
+    /// A natural or a word.
+    pub fn element() -> Type {
+        Type::one_of([Type::Nat, Type::Word])
+    }
+
+    pub fn function(parameters: impl IntoIterator<Item = Type>, result: Type) -> Type {
+        let parameters = parameters
+            .into_iter()
+            .map(|accepts| Parameter::new("", accepts))
+            .collect();
+        Type::Function(Arc::new(FunctionType { parameters, result }))
+    }
+
+    /// `T` for `T?`, since one may be used as the other.
+    pub fn present(&self) -> &Type {
+        match self {
+            Type::Optional(inner) => inner,
+            _ => self,
+        }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.present(), Type::Any | Type::Never | Type::OneOf(_))
+    }
+
+    /// The type of what a `for` over it gives, if it can be gone through.
+    pub fn item(&self) -> Option<Type> {
+        match self.present() {
+            Type::List(item) | Type::Set(item) => Some(Type::clone(item)),
+            Type::Word | Type::Alphabet => Some(Type::Word),
+            Type::Presentation(Shape {
+                kind: Some(kind), ..
+            }) if *kind != ExampleKind::Positive => Some(Type::Example(Some(*kind))),
+            Type::Presentation(_) | Type::Table => Some(Type::Any),
+            unknown => unknown.is_unknown().then_some(Type::Any),
+        }
+    }
+
+    /// What is evident of it as a presentation.
+    pub fn shape(&self) -> Shape {
+        let kind = match self.present() {
+            Type::Presentation(shape) => return *shape,
+            Type::List(item) | Type::Set(item) => match **item {
+                Type::Nat | Type::Word => Some(ExampleKind::Positive),
+                Type::Example(kind) => kind,
+                _ => None,
+            },
+            _ => None,
+        };
+        Shape {
+            kind,
+            is_endless: false,
+        }
+    }
+
+    /// Whether a value of type `found` may stand where this type is expected.
+    pub fn accepts(&self, found: &Type) -> bool {
+        self.admits(found, &mut Bindings::default())
+    }
+
+    pub(super) fn admits(&self, found: &Type, bindings: &mut Bindings) -> bool {
+        use Type::*;
+        match (self, found) {
+            (Variable(index), _) => {
+                let joined = bindings[*index]
+                    .as_ref()
+                    .map_or(Some(found.clone()), |bound| bound.join(found));
+                joined
+                    .map(|joined| bindings[*index] = Some(joined))
+                    .is_some()
+            }
+            (_, Any) => {
+                self.variables()
+                    .for_each(|index| bindings[index] = Some(Any));
+                true
+            }
+            (Any | Never, _) | (_, Never) => true,
+            (Optional(inner), _) => inner.admits(found.present(), bindings),
+            (_, Optional(inner)) => self.admits(inner, bindings),
+            (_, OneOf(choices)) => choices.iter().any(|choice| self.admits(choice, bindings)),
+            (OneOf(choices), _) => choices.iter().any(|choice| choice.admits(found, bindings)),
+            (Real, Nat) | (Claim, Bool) | (Bool, Claim) | (Alphabet, Word) => true,
+            (Nat | Word, Example(None | Some(ExampleKind::Positive)))
+            | (Example(_), Nat | Word | Example(_)) => true,
+            (List(item), List(_) | Set(_) | Presentation(_) | Alphabet | Table)
+            | (Sequence(item), _)
+            | (Set(item), Set(_)) => found
+                .item()
+                .is_some_and(|found| item.admits(&found, bindings)),
+            (Tuple(parts), Tuple(found)) => {
+                parts.len() == found.len()
+                    && parts
+                        .iter()
+                        .zip(found.iter())
+                        .all(|(part, found)| part.admits(found, bindings))
+            }
+            (Function(expected), Function(found)) => found.serves_as(expected, bindings),
+            (Function(expected), Machine(_) | Family | Language { .. }) => {
+                expected.result.admits(&Any, bindings)
+            }
+            (Alphabet, List(item) | Set(item)) => Word.accepts(item),
+            (Language { .. }, Language { .. } | Machine(None | Some(Kind::Dfa))) => true,
+            (Machine(None | Some(Kind::Dfa)), Language { .. }) => true,
+            (Machine(expected), Machine(found)) => {
+                expected.is_none() || found.is_none() || expected == found
+            }
+            (Family, List(item)) => Type::LANGUAGE.accepts(item),
+            (Presentation(_), List(item) | Set(item)) => Example(None).accepts(item),
+            (Presentation(_), Presentation(_)) | (Learner(_), Learner(_)) => true,
+            (Learner(_), Function(_)) => Type::function([Any.list()], Any).accepts(found),
+            _ => self == found,
+        }
+    }
+
+    fn variables(&self) -> Box<dyn Iterator<Item = usize> + '_> {
+        match self {
+            Type::Variable(index) => Box::new(std::iter::once(*index)),
+            Type::List(inner)
+            | Type::Set(inner)
+            | Type::Optional(inner)
+            | Type::Sequence(inner) => inner.variables(),
+            Type::Tuple(parts) | Type::OneOf(parts) => {
+                Box::new(parts.iter().flat_map(Type::variables))
+            }
+            Type::Function(function) => function.result.variables(),
+            _ => Box::new(std::iter::empty()),
+        }
+    }
+
+    pub(super) fn substitute(&self, bindings: &Bindings) -> Type {
+        let inner = |inner: &Type| inner.substitute(bindings);
+        match self {
+            Type::Variable(index) => bindings[*index].clone().unwrap_or(Type::Any),
+            Type::List(item) => inner(item).list(),
+            Type::Sequence(item) => Type::Sequence(inner(item).into()),
+            Type::Set(item) => Type::Set(inner(item).into()),
+            Type::Optional(item) => inner(item).optional(),
+            Type::Tuple(parts) => Type::Tuple(parts.iter().map(inner).collect()),
+            Type::Function(function) => Type::function(
+                function
+                    .parameters
+                    .iter()
+                    .map(|parameter| inner(&parameter.accepts)),
+                inner(&function.result),
+            ),
+            _ => self.clone(),
+        }
+    }
+
+    /// A type for values of either, if they can stand in one list.
+    pub fn join(&self, other: &Type) -> Option<Type> {
+        use Type::*;
+        Some(match (self, other) {
+            _ if self == other => self.clone(),
+            (Never, only) | (only, Never) => only.clone(),
+            (Any | OneOf(_), _) | (_, Any | OneOf(_)) => Any,
+            (Optional(_), _) | (_, Optional(_)) => self.present().join(other.present())?.optional(),
+            (List(left), List(right)) => left.join(right)?.list(),
+            (Set(left), Set(right)) => Set(left.join(right)?.into()),
+            (Tuple(left), Tuple(right)) if left.len() == right.len() => Tuple(
+                left.iter()
+                    .zip(right.iter())
+                    .map(|(left, right)| left.join(right))
+                    .collect::<Option<_>>()?,
+            ),
+            (Nat | Real, Nat | Real) => Real,
+            (Bool | Claim, Bool | Claim) => Claim,
+            (Machine(_), Machine(_)) => Type::MACHINE,
+            (Example(_), Example(_) | Word | Nat) | (Word | Nat, Example(_)) => Example(None),
+            (Function(_), Function(_)) => Any,
+            _ => [
+                Type::LANGUAGE,
+                Type::MACHINE,
+                Family,
+                Type::PRESENTATION,
+                Type::LEARNER,
+            ]
+            .into_iter()
+            .find(|wide| wide.accepts(self) && wide.accepts(other))?,
+        })
+    }
+
+    /// With an article, for messages: `a nat`, `a Mealy machine`.
+    pub fn described(&self) -> String {
+        match self {
+            Type::Optional(inner) if **inner == Type::Never => "none".into(),
+            Type::Optional(inner) => inner.described(),
+            Type::Unit => "no value".into(),
+            Type::Machine(Some(kind)) => kind.to_string(),
+            Type::List(item) | Type::Sequence(item)
+                if item.is_unknown() || matches!(**item, Type::Variable(_)) =>
+            {
+                "a list".into()
+            }
+            Type::Function(function) => format!("a function, {}", Type::Function(function.clone())),
+            Type::Tuple(_) => format!("a tuple, {self}"),
+            Type::OneOf(choices) => listed(
+                &choices.iter().map(Type::described).collect::<Vec<_>>(),
+                "or",
+            ),
+            Type::Alphabet | Type::Example(_) => format!("an {self}"),
+            _ => format!("a {self}"),
+        }
+    }
+}
+
+impl FunctionType {
+    fn serves_as(&self, expected: &FunctionType, bindings: &mut Bindings) -> bool {
+        let Ok(targets) =
+            super::bind_arguments(&self.parameters, &vec![None; expected.parameters.len()])
+        else {
+            return false;
+        };
+        let passed = expected
+            .parameters
+            .iter()
+            .map(|parameter| parameter.accepts.substitute(bindings));
+        let takes_all = passed
+            .zip(targets)
+            .all(|(passed, target)| self.parameters[target].accepts.accepts(&passed));
+        takes_all && expected.result.admits(&self.result, bindings)
+    }
+}
+
+/// As a script writes it.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Type::List(item) | Type::Sequence(item) => return write!(f, "list<{item}>"),
+            Type::Set(item) => return write!(f, "set<{item}>"),
+            Type::Tuple(parts) => return write!(f, "({})", joined(parts.iter(), ", ")),
+            Type::OneOf(choices) => return f.write_str(&joined(choices.iter(), " or ")),
+            Type::Optional(inner) => return write!(f, "{inner}?"),
+            Type::Function(function) => {
+                return write!(
+                    f,
+                    "fn({}) -> {}",
+                    joined(
+                        function
+                            .parameters
+                            .iter()
+                            .map(|parameter| &parameter.accepts),
+                        ", "
+                    ),
+                    function.result
+                );
+            }
+            Type::Variable(index) => ["T", "U"][*index],
+            Type::Any | Type::Never => "any",
+            Type::Unit => "()",
+            Type::Bool => "bool",
+            Type::Nat => "nat",
+            Type::Real => "real",
+            Type::Word => "word",
+            Type::Alphabet => "alphabet",
+            Type::Language { .. } => "language",
+            Type::Family => "family",
+            Type::Machine(_) => "machine",
+            Type::Example(_) => "example",
+            Type::Presentation(_) => "presentation",
+            Type::Learner(_) => "learner",
+            Type::Claim => "claim",
+            Type::Run => "run",
+            Type::Table => "table",
+        })
+    }
+}

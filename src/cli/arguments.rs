@@ -1,0 +1,158 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use ilp::base::Limit;
+use ilp::base::text::{listed, quoted};
+use ilp::session::Setting;
+
+const EXAMPLES: &str = "\
+Examples:
+  ilp                                    Start the REPL
+  ilp script.ilp --set seed=3 --json     Run a script with another seed, for a program to read
+  ilp learn traces.jsonl -o model.dot    Learn a machine from a file
+  ilp -e 'check regex(\"a+\") < regex(\"a*\")'
+
+Exit status: 0 all went well; 1 a check failed; 2 an error; 3 something stayed unknown;
+130 interrupted.";
+
+/// Learn, check, simulate and draw languages and machines.
+#[derive(Parser)]
+#[command(name = "ilp", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// A script to run. Without one: the REPL on a terminal, and otherwise standard input
+    pub file: Option<PathBuf>,
+
+    /// Run this text as a script
+    #[arg(
+        short,
+        long,
+        value_name = "CODE",
+        conflicts_with = "file",
+        allow_hyphen_values = true
+    )]
+    pub eval: Option<String>,
+
+    /// Write one JSON object a line for each result, in place of the text
+    #[arg(long, global = true)]
+    pub json: bool,
+
+    /// Replace a top-level `let`
+    #[arg(long, global = true, value_name = "NAME=EXPR", value_parser = setting)]
+    pub set: Vec<Setting>,
+
+    /// Use this many threads; by default, one for each core
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+
+    /// Stop the whole run after this long
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<f64>,
+
+    /// Raise or lower a limit, as in `steps=1000000000`
+    #[arg(long, global = true, value_name = "NAME=N", value_parser = limit)]
+    pub limit: Vec<(Limit, u64)>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Parse and check a script, then run it
+    Run { file: PathBuf },
+    /// Parse and check a script without running it
+    Check { file: PathBuf },
+    /// Learn a machine from a file of examples
+    Learn(Learn),
+}
+
+#[derive(Args)]
+pub struct Learn {
+    /// The examples, in any format that `load` reads
+    data: String,
+
+    /// Any learner expression, such as `edsm`
+    #[arg(long, value_name = "LEARNER")]
+    with: Option<String>,
+
+    /// Measure the accuracy on these examples
+    #[arg(long, value_name = "DATA")]
+    test: Option<String>,
+
+    /// Save or draw the machine here, by the extension; without it, the machine is printed
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<String>,
+}
+
+impl Learn {
+    /// The script that says the same.
+    pub fn script(&self) -> String {
+        let with = self
+            .with
+            .as_ref()
+            .map(|learner| format!(" with ({learner})"))
+            .unwrap_or_default();
+        let mut lines = vec![format!(
+            "learn Model from load({}){with}",
+            quoted(&self.data)
+        )];
+        let mut then = Vec::new();
+        then.push(match &self.output {
+            Some(path)
+                if ["svg", "png", "pdf"]
+                    .contains(&ilp::formats::extension(path.as_ref()).as_str()) =>
+            {
+                format!("render Model to {}", quoted(path))
+            }
+            Some(path) => format!("save Model to {}", quoted(path)),
+            None => "print Model".into(),
+        });
+        then.extend(self.test.as_ref().map(|test| {
+            format!(
+                "print \"accuracy\", accuracy(Model, load({}))",
+                quoted(test)
+            )
+        }));
+        lines.push(format!(
+            "if Model != none then {{\n  {}\n}}",
+            then.join("\n  ")
+        ));
+        lines.join("\n")
+    }
+}
+
+fn setting(text: &str) -> Result<Setting, &'static str> {
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().to_owned(), value.to_owned()))
+        .ok_or("expected NAME=EXPR")
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&seconds| seconds > 0.0)
+        .ok_or("expected a number of seconds above 0")
+}
+
+fn limit(text: &str) -> Result<(Limit, u64), String> {
+    let (name, ceiling) = text.split_once('=').ok_or("expected NAME=N")?;
+    let known = || {
+        format!(
+            "the limits are {}",
+            listed(&Limit::all().map(Limit::name).collect::<Vec<_>>(), "and")
+        )
+    };
+    let limit = Limit::all()
+        .find(|limit| limit.name() == name)
+        .ok_or_else(known)?;
+    Ok((
+        limit,
+        ceiling
+            .replace(['_', ','], "")
+            .parse()
+            .map_err(|_| "expected a whole number after `=`")?,
+    ))
+}

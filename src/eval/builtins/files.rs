@@ -1,0 +1,44 @@
+//! Reading files.
+
+use crate::automata::Kind;
+use crate::base::Word;
+use crate::eval::Value;
+use crate::formats::{Options, read_text};
+
+builtins! {
+    /// The machine or the examples in a file. `format` overrides what is recognised, and `kind`
+    /// says whether a DOT file holds a "dfa", a "mealy" or a "turing" machine.
+    /// > save [+"a", -"b"] to "out/few.jsonl"
+    /// > check len(load("out/few.jsonl")) == 2
+    fn load(cx, path: String, format: Option<String>, kind: Option<String>) -> Value {
+        let named = |name: String| [Kind::Dfa, Kind::Mealy, Kind::Turing].into_iter().find(|kind| kind.keyword() == name);
+        let kind = kind.map(|name| named(name).ok_or("`kind` is \"dfa\", \"mealy\" or \"turing\"")).transpose()?;
+        cx.load(&path, &Options { format, kind })
+    }
+
+    /// The lines of a text file, without their line ends.
+    /// > save ["a", "b"] to "out/two.jsonl"
+    /// > check len(lines("out/two.jsonl")) == 2
+    fn lines(cx, path: String) -> Vec<Word> {
+        let text = read_text(&cx.budget, &cx.resolve(&path))?;
+        cx.allow_items(text.lines().count())?;
+        Ok(text.lines().map(Word::from).collect())
+    }
+
+    /// The paths that match a pattern with `*`, `?` or `**`, in the order of their text.
+    /// > save ["a"] to "out/class/ann.jsonl"
+    /// > check files("out/class/*.jsonl") == ["out/class/ann.jsonl"]
+    fn files(cx, pattern: String) -> Vec<String> {
+        let folder = cx.resolve("");
+        let rooted = std::path::Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(&pattern);
+        let mut paths = Vec::new();
+        for path in glob::glob(&rooted.to_string_lossy()).map_err(|error| format!("bad pattern: {}", error.msg))? {
+            cx.budget.count(crate::base::Limit::Items, paths.len())?;
+            let path = path.map_err(|error| error.to_string())?;
+            let relative = path.strip_prefix(&folder).or_else(|_| path.strip_prefix(folder.strip_prefix(".").unwrap_or(&folder)));
+            paths.push(relative.unwrap_or(&path).to_string_lossy().into_owned());
+        }
+        paths.sort();
+        Ok(paths)
+    }
+}

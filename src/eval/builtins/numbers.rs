@@ -1,0 +1,55 @@
+//! Naturals and reals.
+
+use dashu_int::UBig;
+
+use crate::base::Word;
+use crate::eval::convert::Either;
+use crate::eval::operators::finite;
+
+builtins! {
+    /// A natural, or the text of a number, as a real.
+    /// > check real(1) / 4 == 0.25 and real("0.5") == 0.5
+    fn real(_, number: Either<f64, String>) -> f64 {
+        match number {
+            Either::Left(real) => Ok(real),
+            Either::Right(text) => finite(text.trim().parse().map_err(|_| format!("{} is not a number", Word::from(&*text).abbreviated()))?),
+        }
+    }
+
+    /// A real rounded down, or digits in the given base, as a natural.
+    /// > check nat(2.7) == 2 and nat("12") == 12 and nat("101", base: 2) == 5
+    fn nat(_, number: Either<UBig, Either<f64, String>>, base: u64 = 10) -> UBig {
+        let (text, base) = match number {
+            Either::Left(nat) => return Ok(nat),
+            Either::Right(Either::Left(real)) => (format!("{:.0}", real.floor() + 0.0), 10),
+            Either::Right(Either::Right(text)) => (text, radix(base)?),
+        };
+        Ok(UBig::from_str_radix(text.trim(), base).map_err(|_| format!("{} is not a natural", Word::from(&*text).abbreviated()))?)
+    }
+
+    /// The digits of a natural.
+    /// > check digits(5, base: 2) == "101"
+    fn digits(_, number: UBig, base: u64 = 10) -> String {
+        Ok(number.in_radix(radix(base)? as _).to_string())
+    }
+
+    /// A real rounded to so many decimal places.
+    /// > check round(2.0 / 3, places: 2) == 0.67
+    fn round(_, number: f64, places: usize = 0) -> f64 {
+        Ok(format!("{number:.*}", places.min(400)).parse().unwrap_or(number))
+    }
+
+    /// The logarithm to base 2.
+    /// > check log2(8) == 3
+    fn log2(_, number: f64) -> f64 {
+        finite(number.log2())
+    }
+}
+
+fn radix(base: u64) -> Result<u32, &'static str> {
+    if (2..=36).contains(&base) {
+        Ok(base as u32)
+    } else {
+        Err("a base is between 2 and 36")
+    }
+}

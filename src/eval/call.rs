@@ -1,0 +1,254 @@
+//! Calling: functions, builtins, and whatever else takes arguments.
+
+use std::sync::Arc;
+
+use super::arguments::Arguments;
+use super::convert::FromValue;
+use super::value::Closure;
+use super::{Cause, Fault, Frame, Interpreter, Outcome, Value, builtins};
+use crate::automata::Machine;
+use crate::base::{Element, Limit, Word};
+use crate::check::tree::{Candidate, Expression};
+use crate::check::{Type, bind_arguments, messages};
+use crate::syntax::Span;
+
+impl Value {
+    pub(super) fn is_callable(&self) -> bool {
+        matches!(
+            self,
+            Value::Function(_) | Value::Builtin(_) | Value::Machine(_) | Value::Language(_)
+        )
+    }
+}
+
+impl Interpreter {
+    #[inline]
+    pub(super) fn call(
+        &mut self,
+        callee: &Value,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Outcome {
+        let base = self.stack.len();
+        self.stack.extend(arguments);
+        self.call_from(base, callee, &[])
+    }
+
+    /// Calls with the arguments that lie on the stack from `base`, and takes them off.
+    #[inline]
+    pub(super) fn call_from(
+        &mut self,
+        base: usize,
+        callee: &Value,
+        labels: &[Option<String>],
+    ) -> Outcome {
+        let result = match callee {
+            Value::Function(closure)
+                if labels.is_empty()
+                    && self.stack.len() - base == closure.function.parameters.len() =>
+            {
+                self.enter(base, closure)
+            }
+            _ => self.call_slowly(base, callee, labels),
+        };
+        self.stack.truncate(base);
+        result
+    }
+
+    fn call_slowly(&mut self, base: usize, callee: &Value, labels: &[Option<String>]) -> Outcome {
+        let n_arguments = self.stack.len() - base;
+        let labels: Vec<Option<&str>> = (0..n_arguments)
+            .map(|index| labels.get(index)?.as_deref())
+            .collect();
+        match callee {
+            Value::Function(closure) => {
+                self.arrange(base, closure, &labels)?;
+                self.enter(base, closure)
+            }
+            Value::Builtin(first) => {
+                let library = builtins::library();
+                let bind = |builtin: usize| {
+                    bind_arguments(&library.signatures[builtin].parameters, &labels)
+                        .map(|targets| Candidate { builtin, targets })
+                };
+                let candidates: Vec<Candidate> = library
+                    .named(library.signatures[*first].name)
+                    .filter_map(|builtin| bind(builtin).ok())
+                    .collect();
+                if candidates.is_empty() {
+                    bind(*first).map_err(|(_, message)| message)?;
+                }
+                self.call_builtin(base, &candidates, &[])
+            }
+            Value::Machine(_) | Value::Language(_) if labels != [None] => {
+                Err("a machine takes one argument, its input".into())
+            }
+            Value::Machine(machine) => {
+                let input = self.stack.swap_remove(base);
+                let input = Word::from_value(self, input)?;
+                self.apply_machine(machine, &input)
+            }
+            Value::Language(language) => {
+                let element = self.stack.swap_remove(base);
+                let element = Element::from_value(self, element)?;
+                Ok(language.contains(self, &element)?.into())
+            }
+            _ => Err(messages::not_callable(&callee.type_of()).into()),
+        }
+    }
+
+    pub(super) fn apply_machine(&self, machine: &Machine, input: &Word) -> Outcome {
+        Ok(match machine {
+            Machine::Dfa(dfa) => dfa.accepts(input).into(),
+            Machine::Mealy(mealy) => mealy.translate(input).into(),
+            Machine::Turing(turing) => turing.compute(&self.budget, input)?.into(),
+        })
+    }
+
+    /// Puts labelled arguments in their parameters' slots, and fills the others with defaults.
+    pub(super) fn arrange(
+        &mut self,
+        base: usize,
+        closure: &Arc<Closure>,
+        labels: &[Option<&str>],
+    ) -> Outcome<()> {
+        let function = &closure.function;
+        let targets =
+            bind_arguments(&function.parameters, labels).map_err(|(_, message)| message)?;
+        let arguments = self.stack.split_off(base);
+        self.stack.resize(base + function.n_slots, Value::Unit);
+        for (argument, &target) in arguments.into_iter().zip(&targets) {
+            self.stack[base + target] = argument;
+        }
+        for (slot, default) in function.defaults.iter().enumerate() {
+            if let Some(default) = default.as_ref().filter(|_| !targets.contains(&slot)) {
+                self.stack[base + slot] = self.nested(|cx| {
+                    cx.evaluate(
+                        Frame {
+                            base,
+                            closure: Some(closure),
+                        },
+                        default,
+                    )
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a function whose parameters lie on the stack from `base`.
+    #[inline]
+    fn enter(&mut self, base: usize, closure: &Arc<Closure>) -> Outcome {
+        let function = &*closure.function;
+        self.count_call()?;
+        for (slot, parameter) in (base..).zip(&function.parameters) {
+            if !matches!(
+                (&parameter.accepts, &self.stack[slot]),
+                (Type::Any, _) | (Type::Nat, Value::Nat(_)) | (Type::Word, Value::Word(_))
+            ) {
+                self.conform_slot(slot, &parameter.accepts, &parameter.name)?;
+            }
+        }
+        if self.stack.len() < base + function.n_slots {
+            self.stack
+                .resize_with(base + function.n_slots, Value::default);
+        }
+        self.nested(|cx| {
+            cx.evaluate(
+                Frame {
+                    base,
+                    closure: Some(closure),
+                },
+                &function.body,
+            )
+        })
+    }
+
+    /// Goes one call deeper, on a stack that has room for it.
+    #[inline]
+    pub(super) fn nested<X>(&mut self, run: impl FnOnce(&mut Self) -> Outcome<X>) -> Outcome<X> {
+        const BYTES_PER_LEVEL: usize = 4096;
+        self.budget.allow(Limit::Depth, self.depth)?;
+        self.depth += 1;
+        let room =
+            self.budget.ceiling(Limit::Nesting).clamp(256, 1 << 16) as usize * BYTES_PER_LEVEL;
+        let result = stacker::maybe_grow(room, 16 * room, || run(self));
+        self.depth -= 1;
+        result
+    }
+
+    fn conform_slot(&mut self, slot: usize, declared: &Type, name: &str) -> Outcome<()> {
+        let value = std::mem::take(&mut self.stack[slot]);
+        self.stack[slot] = self
+            .conform(value, declared)
+            .map_err(|fault| match fault.cause() {
+                Cause::Error(message) => format!("for `{name}`: {message}").into(),
+                _ => fault,
+            })?;
+        Ok(())
+    }
+
+    #[inline]
+    fn count_call(&mut self) -> Outcome<()> {
+        if self.n_calls >= self.last_call {
+            return Err(Cause::OutOfSteps.into());
+        }
+        self.n_calls += 1;
+        Ok(self.budget.poll_at(self.n_calls as usize)?)
+    }
+
+    /// Calls the first candidate that the arguments on the stack suit.
+    #[inline]
+    pub(super) fn call_builtin(
+        &mut self,
+        base: usize,
+        candidates: &[Candidate],
+        written: &[Expression],
+    ) -> Outcome {
+        let suits = |candidate: &&Candidate| {
+            let parameters = &builtins::library().signatures[candidate.builtin].parameters;
+            self.stack[base..]
+                .iter()
+                .zip(&candidate.targets)
+                .all(|(value, &target)| parameters[target].accepts.accepts(&value.type_of()))
+        };
+        let chosen = if let [only] = candidates {
+            only
+        } else {
+            candidates.iter().find(suits).unwrap_or(&candidates[0])
+        };
+        self.count_call()?;
+        builtins::body(chosen.builtin)(
+            self,
+            Arguments {
+                base,
+                targets: &chosen.targets,
+                written,
+            },
+        )
+    }
+
+    /// Places a fault at a call, also if it arose in the library, whose lines the user never wrote.
+    #[cold]
+    pub(super) fn blame(&self, fault: Fault, call: Span) -> Fault {
+        match fault.span() {
+            Some(span) if !self.sources.get(span.source).is_library => fault,
+            _ => fault.moved_to(call),
+        }
+    }
+
+    /// The result of `run`, or none if it takes more than `n_steps` calls.
+    pub(super) fn within<X>(
+        &mut self,
+        n_steps: u64,
+        run: impl FnOnce(&mut Self) -> Outcome<X>,
+    ) -> Outcome<Option<X>> {
+        let (outer, own) = (self.last_call, self.n_calls.saturating_add(n_steps));
+        self.last_call = outer.min(own);
+        let result = run(self);
+        self.last_call = outer;
+        match result {
+            Err(fault) if *fault.cause() == Cause::OutOfSteps && own <= outer => Ok(None),
+            _ => result.map(Some),
+        }
+    }
+}

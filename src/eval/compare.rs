@@ -1,0 +1,265 @@
+//! Comparisons and `in`. Data gives a bool; languages and machines give a claim.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::convert::{FromValue, List};
+use super::language::Language;
+use super::value::deeper;
+use super::{Claim, Interpreter, Outcome, Value};
+use crate::automata::{Machine, Turing};
+use crate::base::{Alphabet, Element, Limit, Word};
+use crate::check::messages;
+use crate::syntax::ast::{Comparison, Operator};
+
+/// Sorts stably, or refuses keys that have no order.
+pub fn sort_by_key<X>(items: &mut [X], key: impl Fn(&X) -> &Value) -> Outcome<()> {
+    let unordered =
+        |one: &Value, other: &Value| format!("{} and {} have no order", one.brief(), other.brief());
+    // Sorting may panic if the order is not total, and it is total over values of one plain type.
+    let mut common = crate::check::Type::Never;
+    for (item, previous) in items.iter().zip(items.iter().take(1).chain(items.iter())) {
+        let (item, previous) = (key(item), key(previous));
+        if !matches!(
+            (item, previous),
+            (Value::Nat(_), Value::Nat(_)) | (Value::Word(_), Value::Word(_))
+        ) {
+            let joined = common
+                .join(&item.type_of())
+                .and_then(|joined| joined.join(&previous.type_of()));
+            common = joined
+                .filter(|_| item.order(previous).and(item.order(item)).is_some())
+                .ok_or_else(|| unordered(previous, item))?;
+        }
+    }
+    items.sort_by(|one, other| key(one).order(key(other)).unwrap_or(Ordering::Equal));
+    Ok(())
+}
+
+fn is_language(value: &Value) -> bool {
+    matches!(value, Value::Language(_) | Value::Machine(Machine::Dfa(_)))
+}
+
+impl Interpreter {
+    #[inline(never)]
+    pub(super) fn compare(&mut self, comparison: Comparison, left: Value, right: Value) -> Outcome {
+        let (left, right) = match comparison {
+            Comparison::Greater => return self.compare(Comparison::Less, right, left),
+            Comparison::AtLeast => return self.compare(Comparison::AtMost, right, left),
+            _ => (left, right),
+        };
+        let refusal = || {
+            messages::bad_operands(
+                Operator::Compare(comparison),
+                &left.type_of(),
+                &right.type_of(),
+            )
+        };
+        if comparison.is_equality() {
+            return Ok(
+                match (comparison, self.equal(&left, &right)?.ok_or_else(refusal)?) {
+                    (Comparison::Equal, verdict) => verdict,
+                    (_, Value::Bool(truth)) => Value::Bool(!truth),
+                    (_, claim) => Claim::from_value(self, claim)?.negated().into(),
+                },
+            );
+        }
+        match (&left, &right) {
+            _ if is_language(&left) && is_language(&right) => {
+                let (left, right): (Arc<Language>, Arc<Language>) =
+                    (self.convert(&left)?, self.convert(&right)?);
+                Ok(if comparison == Comparison::Less {
+                    left.proper_subset(self, &right)?
+                } else {
+                    left.subset(self, &right)?
+                }
+                .into())
+            }
+            (Value::Set(left), Value::Set(right)) => {
+                let is_subset = left.iter().all(|item| set_contains(right, item));
+                Ok((is_subset && comparison.holds(left.len().cmp(&right.len()))).into())
+            }
+            (Value::None, _) | (_, Value::None) => Err(refusal().into()),
+            _ => Ok(comparison
+                .holds(left.order(&right).ok_or_else(refusal)?)
+                .into()),
+        }
+    }
+
+    /// A bool or a claim; none if the two cannot be compared.
+    fn equal(&mut self, left: &Value, right: &Value) -> Outcome<Option<Value>> {
+        if let Some(order) = left.order(right) {
+            return Ok(Some(order.is_eq().into()));
+        }
+        let is_list = |value: &Value| {
+            matches!(
+                value,
+                Value::List(_) | Value::Set(_) | Value::Presentation(_)
+            )
+        };
+        Ok(Some(match (left, right) {
+            _ if is_language(left) && is_language(right) => {
+                let (left, right): (Arc<Language>, Arc<Language>) =
+                    (self.convert(left)?, self.convert(right)?);
+                left.equals(self, &right)?.into()
+            }
+            (Value::Machine(Machine::Mealy(one)), Value::Machine(Machine::Mealy(other))) => {
+                let difference = one
+                    .least_output_difference(&self.budget, other)
+                    .map_err(Into::into);
+                Claim::attempted(difference.and_then(|input| {
+                    input.map_or(Ok(true.into()), |input| {
+                        self.agree_on(left, right, input.into())
+                    })
+                }))?
+                .into()
+            }
+            (Value::Machine(Machine::Turing(one)), Value::Machine(Machine::Turing(other))) => {
+                Claim::attempted(self.same_function(one, other))?.into()
+            }
+            (Value::Alphabet(alphabet), other) | (other, Value::Alphabet(alphabet)) => {
+                (self.convert::<Alphabet>(other)? == *alphabet).into()
+            }
+            (Value::Claim(_), Value::Claim(_) | Value::Bool(_))
+            | (Value::Bool(_), Value::Claim(_)) => {
+                (self.convert::<bool>(left)? == self.convert::<bool>(right)?).into()
+            }
+            (Value::Tuple(left), Value::Tuple(right)) => return self.all_equal(left, right),
+            _ if is_list(left) && is_list(right) => {
+                let (left, right): (List<Value>, List<Value>) =
+                    (self.convert(left)?, self.convert(right)?);
+                return self.all_equal(&left.0, &right.0);
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn all_equal(&mut self, left: &[Value], right: &[Value]) -> Outcome<Option<Value>> {
+        let mut all = Claim::from(left.len() == right.len());
+        for (left, right) in left.iter().zip(right) {
+            let Some(equal) = deeper(|| self.equal(left, right))? else {
+                return Ok(None);
+            };
+            all = all.and(Claim::from_value(self, equal)?);
+        }
+        Ok(Some(if all.reasons.is_empty() {
+            all.decided()?.into()
+        } else {
+            all.into()
+        }))
+    }
+
+    /// Whether two machines, languages or functions give the same on one input.
+    pub(super) fn agree_on(
+        &mut self,
+        left: &Value,
+        right: &Value,
+        input: Element,
+    ) -> Outcome<Claim> {
+        let (one, other) = (
+            self.call(left, [input.clone().into()])?,
+            self.call(right, [input.clone().into()])?,
+        );
+        let equal = self.compare(Comparison::Equal, one.clone(), other.clone())?;
+        Ok(match bool::from_value(self, equal)? {
+            true => true.into(),
+            false => Claim::fails(
+                format!(
+                    "on {input}, the first gives {} and the second {}",
+                    one.brief(),
+                    other.brief()
+                ),
+                input,
+            ),
+        })
+    }
+
+    /// Undecidable, so settled only by the same table or by an input.
+    fn same_function(&mut self, one: &Turing, other: &Turing) -> Outcome<Claim> {
+        const N_INPUTS: usize = 2000;
+        const N_STEPS: u64 = 20_000;
+        if one.problem_alphabet == other.problem_alphabet
+            && one
+                .table
+                .least_output_difference(&self.budget, &other.table)?
+                .is_none()
+        {
+            return Ok(Claim::holds("they act alike on every tape"));
+        }
+        let (budget, brief) = (
+            self.budget.clone(),
+            self.budget.capped(Limit::Steps, N_STEPS),
+        );
+        let all =
+            crate::automata::Dfa::universal(one.input_alphabet().union(&other.input_alphabet()));
+        let mut inputs = crate::automata::Words::new(&budget, &all)?;
+        let mut n_tried = 0;
+        while n_tried < N_INPUTS
+            && let Some(input) = inputs.next(&budget)?
+        {
+            budget.poll()?;
+            n_tried += 1;
+            if let (Ok(left), Ok(right)) =
+                (one.compute(&brief, &input), other.compute(&brief, &input))
+                && left != right
+            {
+                let show = |output: Option<Word>| Value::from(output).brief();
+                return Ok(Claim::fails(
+                    format!(
+                        "on {}, the first gives {} and the second {}",
+                        input.abbreviated(),
+                        show(left),
+                        show(right)
+                    ),
+                    input,
+                ));
+            }
+        }
+        Ok(Claim::unknown(format!(
+            "their tables differ, and none of the first {n_tried} inputs tells them apart within {N_STEPS} steps; `agree` compares them on inputs of your choice"
+        )))
+    }
+
+    pub(super) fn contains(&mut self, container: Value, item: Value) -> Outcome {
+        if is_language(&container) {
+            return self.call(&container, [item]);
+        }
+        if let Value::Set(items) = &container {
+            return Ok(set_contains(items, &item).into());
+        }
+        if let Value::Alphabet(alphabet) = &container {
+            let word = Word::from_value(self, item)?;
+            return Ok(alphabet
+                .column(crate::base::Symbol::new(&word.text()))
+                .is_some()
+                .into());
+        }
+        let mut open = None;
+        for other in List::<Value>::from_value(self, container)?.0.iter() {
+            match self.equal(&item, other)? {
+                Some(Value::Bool(true)) => return Ok(true.into()),
+                Some(Value::Bool(false)) => {}
+                Some(claim) => match Claim::from_value(self, claim)? {
+                    claim if claim.truth().is_none() => open = Some(claim),
+                    claim if claim.decided()? => return Ok(true.into()),
+                    _ => {}
+                },
+                None => {
+                    return Err(messages::bad_operands(
+                        Operator::In,
+                        &item.type_of(),
+                        &other.type_of().list(),
+                    )
+                    .into());
+                }
+            }
+        }
+        Ok(open.map_or(false.into(), Value::from))
+    }
+}
+
+pub fn set_contains(items: &[Value], item: &Value) -> bool {
+    items
+        .binary_search_by(|other| other.order(item).unwrap_or(Ordering::Less))
+        .is_ok()
+}

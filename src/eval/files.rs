@@ -1,0 +1,185 @@
+//! `load`, `save` and `render`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::convert::{Either, FromValue};
+use super::presentation::Presentation;
+use super::{Fault, Frame, Interpreter, Outcome, Report, Value};
+use crate::automata::Machine;
+use crate::base::text::counted;
+use crate::check::tree::StatementKind;
+use crate::check::{Checker, Scope};
+use crate::formats::{self, Content, Options, ReadError, Reader};
+use crate::syntax::{self, Diagnostic, Severity, Source, Span, ast};
+
+impl Interpreter {
+    /// A path is relative to the folder of the script that names it.
+    pub(super) fn resolve(&self, path: &str) -> PathBuf {
+        self.sources.get(self.site.source).folder.join(path)
+    }
+
+    pub(super) fn load(&mut self, path: &str, options: &Options) -> Outcome {
+        let resolved = self.resolve(path);
+        let text = formats::read_text(&self.budget, &resolved)?;
+        if options
+            .format
+            .as_deref()
+            .unwrap_or(&formats::extension(&resolved))
+            == "ilp"
+        {
+            return self.load_declaration(Source::new(path, text));
+        }
+        let mut reader = Reader {
+            budget: &self.budget,
+            text: &text,
+            options,
+            notes: Vec::new(),
+        };
+        let content = reader
+            .read(&resolved)
+            .map_err(|error| located(error, path, &text))?;
+        for note in reader.notes {
+            self.sink.diagnose(
+                &self.sources,
+                &Diagnostic::new(Severity::Note, format!("{path}: {note}")),
+            );
+        }
+        Ok(match content {
+            Content::Machine(machine) => machine.into(),
+            Content::Examples(examples) => Presentation::stored(examples)?.into(),
+        })
+    }
+
+    /// The value of a script that is one declaration, as `save` writes it.
+    fn load_declaration(&mut self, source: Source) -> Outcome {
+        let id = self.sources.add(source);
+        let source = self.sources.get(id).clone();
+        let refuse = |errors: Vec<Diagnostic>| {
+            let line = errors[0]
+                .labels
+                .first()
+                .map(|(span, _)| source.line_at(span.range().start));
+            located(
+                ReadError {
+                    line,
+                    failure: errors[0].message.clone().into(),
+                },
+                &source.name,
+                &source.text,
+            )
+        };
+        let (statements, errors) = syntax::parse(&self.budget, id, &source.text);
+        if !errors.is_empty() {
+            return Err(refuse(errors));
+        }
+        if !matches!(
+            &statements[..],
+            [ast::Statement {
+                kind: ast::StatementKind::Declaration(..),
+                ..
+            }]
+        ) {
+            return Err(format!("{} is not a single `machine` or `presentation` declaration; bring in a script with `use`", source.name).into());
+        }
+        let program = Checker::new(
+            super::builtins::library(),
+            &self.budget,
+            &mut NoModules,
+            &mut Scope::default(),
+        )
+        .program(&statements)
+        .map_err(refuse)?;
+        let Some(StatementKind::Bind(_, value)) =
+            program.statements.first().map(|statement| &statement.kind)
+        else {
+            return Ok(Value::None);
+        };
+        let base = self.stack.len();
+        self.stack.resize(base + program.n_slots, Value::Unit);
+        let loaded = self.nested(|cx| {
+            cx.evaluate(
+                Frame {
+                    base,
+                    closure: None,
+                },
+                value,
+            )
+        });
+        self.stack.truncate(base);
+        loaded
+    }
+
+    pub(super) fn save(&mut self, subject: Value, path: &str) -> Outcome<()> {
+        let (content, described) =
+            match Either::<Machine, Arc<Presentation>>::from_value(self, subject)? {
+                Either::Left(machine) => (Content::Machine(machine.clone()), machine.summary()),
+                Either::Right(presentation) => {
+                    let examples = presentation.all(self)?;
+                    (
+                        Content::Examples(examples.clone()),
+                        counted(examples.len(), "example"),
+                    )
+                }
+            };
+        let text = formats::write(&content, path.as_ref())?;
+        formats::write_atomically(&self.resolve(path), text.as_bytes())?;
+        self.report(
+            Report::new("save", self.site, format!("saved {described} to {path}"))
+                .with("path", path),
+        )
+    }
+
+    pub(super) fn render(&mut self, subject: Value, path: &str) -> Outcome<()> {
+        if formats::extension(path.as_ref()) != "dot" {
+            return Err("the extension names the format of a picture, and must be .dot".into());
+        }
+        let machine = match Either::<Machine, Arc<Presentation>>::from_value(self, subject)? {
+            Either::Left(machine) => machine,
+            Either::Right(presentation) => {
+                let examples = presentation.all(self)?;
+                crate::learn::Tree::new(&self.budget, &examples)?.to_machine(&self.budget)?
+            }
+        };
+        let text = formats::write(&Content::Machine(machine.clone()), path.as_ref())?;
+        formats::write_atomically(&self.resolve(path), text.as_bytes())?;
+        self.report(
+            Report::new(
+                "render",
+                self.site,
+                format!("drew {} in {path}", machine.summary()),
+            )
+            .with("path", path),
+        )
+    }
+}
+
+/// A reading error with the file's name, and the line at fault.
+fn located(error: ReadError, path: &str, text: &str) -> Fault {
+    let crate::base::Failure::Invalid(message) = error.failure else {
+        return error.failure.into();
+    };
+    let Some(number) = error.line else {
+        return format!("{path}: {message}").into();
+    };
+    let mut excerpt = Source::new(path, text.lines().nth(number - 1).unwrap_or_default());
+    excerpt.first_line = number;
+    Fault::from(format!("{path}, line {number}: {message}")).in_file(excerpt)
+}
+
+/// A single declaration has no `use`.
+struct NoModules;
+
+impl crate::check::Loader for NoModules {
+    fn identify(&self, _: &ast::Import, _: Span) -> String {
+        String::new()
+    }
+
+    fn module_defining(&self, _: &str) -> Option<&'static str> {
+        None
+    }
+
+    fn load(&mut self, _: &ast::Import, _: Span) -> Result<Vec<ast::Statement>, Vec<Diagnostic>> {
+        Ok(Vec::new())
+    }
+}

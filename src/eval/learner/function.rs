@@ -1,0 +1,63 @@
+//! Learners written in ilp.
+
+use super::{Guess, Learner, Learning};
+use crate::base::Limit;
+use crate::eval::{Cause, Interpreter, Items, Outcome, Value};
+use crate::sample::Example;
+
+impl Learner {
+    /// From a function of the list of examples so far.
+    pub fn of_function(function: Value) -> Learner {
+        let name = function.brief();
+        Learner {
+            name,
+            suits: None,
+            start: Box::new(move |_, _| {
+                Ok(Box::new(WholeSample {
+                    function: function.clone(),
+                    seen: Items::default(),
+                }))
+            }),
+        }
+    }
+}
+
+struct WholeSample {
+    function: Value,
+    /// Grows in place, unless the function has kept it.
+    seen: Items,
+}
+
+impl Learning for WholeSample {
+    fn guess(&mut self, cx: &mut Interpreter, seen: &[Example]) -> Outcome<Guess> {
+        let n_known = self.seen.len();
+        self.seen.make_mut().extend(
+            seen[n_known..]
+                .iter()
+                .map(|example| Value::from(example.clone()).plain()),
+        );
+        ask(cx, &self.function, [Value::List(self.seen.clone())]).map(guess_of)
+    }
+}
+
+fn guess_of(value: Value) -> Guess {
+    if value.is_none() {
+        Guess::none("the function gave none")
+    } else {
+        Guess::of(value)
+    }
+}
+
+/// Calls a learner's function, which might never return.
+fn ask<const N: usize>(cx: &mut Interpreter, function: &Value, arguments: [Value; N]) -> Outcome {
+    let guess = cx.within(cx.budget.ceiling(Limit::Calls), |cx| {
+        cx.call(function, arguments)
+    })?;
+    guess.ok_or_else(|| {
+        Cause::Undecided(format!(
+            "the learner did not return: it went {}",
+            cx.budget.exceeded(Limit::Calls)
+        ))
+        .into()
+    })
+}

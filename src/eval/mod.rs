@@ -1,0 +1,128 @@
+//! Running a checked script. The evaluator hands its results to a [`Sink`], and never prints.
+
+mod arguments;
+pub mod builtins;
+mod call;
+mod claim;
+mod compare;
+mod convert;
+mod display;
+mod expression;
+mod fault;
+mod files;
+mod language;
+mod learner;
+mod operators;
+mod presentation;
+mod report;
+mod run;
+mod statement;
+mod value;
+
+use std::sync::Arc;
+
+pub use claim::{Claim, Verdict};
+pub use fault::{Cause, Fault, Outcome};
+pub use report::{Report, Sink};
+pub use value::{Items, Value};
+
+use crate::base::{Budget, Limit};
+use crate::check::tree::Program;
+use crate::syntax::{Diagnostic, Severity, Sources, Span};
+use value::Closure;
+
+/// A copy shares everything large, and can work on another thread.
+#[derive(Clone)]
+pub struct Interpreter {
+    pub budget: Budget,
+    pub sources: Sources,
+    pub sink: Arc<dyn Sink>,
+    /// The worst verdict that a statement has reported.
+    pub verdict: Verdict,
+    globals: Vec<Value>,
+    /// The slots of every call in progress.
+    stack: Vec<Value>,
+    depth: usize,
+    n_calls: u64,
+    /// The count of calls at which the innermost `within` runs out.
+    last_call: u64,
+    /// The builtin call or the statement being run.
+    site: Span,
+}
+
+/// Where the function being run keeps its names.
+#[derive(Clone, Copy)]
+struct Frame<'a> {
+    base: usize,
+    closure: Option<&'a Arc<Closure>>,
+}
+
+/// What an entry may have defined, so that a failed one can be taken back.
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    n_globals: usize,
+}
+
+impl Interpreter {
+    pub fn new(budget: Budget, sink: Arc<dyn Sink>) -> Interpreter {
+        Interpreter {
+            budget,
+            sources: Sources::default(),
+            sink,
+            verdict: Verdict::Holds,
+            globals: Vec::new(),
+            stack: Vec::new(),
+            depth: 0,
+            n_calls: 0,
+            last_call: u64::MAX,
+            site: Span::default(),
+        }
+    }
+
+    pub fn run(&mut self, program: &Program) -> Outcome<()> {
+        self.globals.resize(program.n_globals, Value::Unit);
+        self.stack = vec![Value::Unit; program.n_slots];
+        (self.depth, self.last_call) = (0, u64::MAX);
+        program.statements.iter().try_for_each(|statement| {
+            self.budget.poll()?;
+            self.execute(
+                Frame {
+                    base: 0,
+                    closure: None,
+                },
+                statement,
+            )
+        })
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            n_globals: self.globals.len(),
+        }
+    }
+
+    pub fn restore(&mut self, checkpoint: Checkpoint) {
+        self.globals.truncate(checkpoint.n_globals);
+    }
+
+    fn report(&mut self, report: Report) -> Outcome<()> {
+        self.sink
+            .report(&self.sources, &report)
+            .map_err(|error| match error.kind() {
+                std::io::ErrorKind::BrokenPipe => Cause::OutputClosed.into(),
+                _ => format!("cannot write the results: {error}").into(),
+            })
+    }
+
+    /// Tells the user something about the call or statement being run.
+    fn remark(&self, severity: Severity, message: impl Into<String>) {
+        self.sink.diagnose(
+            &self.sources,
+            &Diagnostic::new(severity, message).label(self.site, ""),
+        );
+    }
+
+    fn allow_items(&self, n_items: usize) -> Outcome<()> {
+        Ok(self.budget.allow(Limit::Items, n_items)?)
+    }
+}

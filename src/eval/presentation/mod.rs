@@ -1,0 +1,128 @@
+//! Presentations: examples in an order. A learner is handed the examples, and never this.
+
+mod observe;
+mod order;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use observe::observe_turing;
+pub use order::{InputSource, Inputs};
+
+use super::{Interpreter, Outcome};
+use crate::base::Limit;
+use crate::base::text::counted;
+use crate::check::{Shape, messages};
+use crate::sample::{Example, kind_of};
+
+/// Gives the next example, or none at the end.
+pub type Stream = Box<dyn FnMut(&mut Interpreter) -> Outcome<Option<Example>>>;
+
+type Open = dyn Fn(&mut Interpreter) -> Outcome<Stream> + Send + Sync;
+
+pub struct Presentation {
+    /// `is_endless` also where no end is known.
+    pub shape: Shape,
+    supply: Supply,
+}
+
+enum Supply {
+    Stored(Arc<Vec<Example>>),
+    Generated(Box<Open>),
+}
+
+impl Presentation {
+    pub fn stored(examples: Arc<Vec<Example>>) -> Outcome<Presentation> {
+        Ok(Presentation {
+            shape: Shape {
+                kind: kind_of(&examples)?,
+                is_endless: false,
+            },
+            supply: Supply::Stored(examples),
+        })
+    }
+
+    /// Each stream that `open` gives starts from the beginning, and gives the same examples.
+    pub fn generated(
+        shape: Shape,
+        open: impl Fn(&mut Interpreter) -> Outcome<Stream> + Send + Sync + 'static,
+    ) -> Presentation {
+        Presentation {
+            shape,
+            supply: Supply::Generated(Box::new(open)),
+        }
+    }
+
+    /// Examples that begin with the first `count`, or all there are. Stored ones are not cut.
+    pub fn up_to(&self, cx: &mut Interpreter, count: usize) -> Outcome<Arc<Vec<Example>>> {
+        let open = match &self.supply {
+            Supply::Stored(examples) => return Ok(examples.clone()),
+            Supply::Generated(open) => open,
+        };
+        if self.shape.is_endless {
+            cx.allow_items(count)?;
+        }
+        let mut stream = open(cx)?;
+        let (mut examples, mut n_symbols) = (Vec::new(), 0);
+        while examples.len() < count
+            && let Some(example) = stream(cx)?
+        {
+            n_symbols += example.input.as_word().map_or(0, |word| word.len());
+            examples.push(example);
+            cx.budget.count(Limit::Items, examples.len())?;
+            cx.budget.allow(Limit::Cells, n_symbols)?;
+        }
+        Ok(examples.into())
+    }
+
+    pub fn all(&self, cx: &mut Interpreter) -> Outcome<Arc<Vec<Example>>> {
+        if self.shape.is_endless {
+            Err(messages::ENDLESS_LIST.into())
+        } else {
+            self.up_to(cx, usize::MAX)
+        }
+    }
+
+    /// What a statement with `for count` reads: past its end, a presentation repeats.
+    pub fn read(&self, cx: &mut Interpreter, count: Option<usize>) -> Outcome<Arc<Vec<Example>>> {
+        let Some(count) = count else {
+            return if self.shape.is_endless {
+                Err(messages::ENDLESS.into())
+            } else {
+                self.all(cx)
+            };
+        };
+        cx.allow_items(count)?;
+        let examples = self.up_to(cx, count)?;
+        Ok(if examples.len() == count {
+            examples
+        } else {
+            Arc::new(examples.iter().cycle().take(count).cloned().collect())
+        })
+    }
+}
+
+impl fmt::Display for Presentation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let kind = self
+            .shape
+            .kind
+            .map_or("examples".into(), |kind| kind.to_string());
+        match &self.supply {
+            Supply::Stored(examples) => write!(
+                f,
+                "a presentation of {kind} ({})",
+                counted(examples.len(), "example")
+            ),
+            Supply::Generated(_) => write!(
+                f,
+                "{} presentation of {kind}",
+                if self.shape.is_endless {
+                    "an endless"
+                } else {
+                    "a finite"
+                }
+            ),
+        }
+    }
+}

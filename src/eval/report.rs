@@ -1,0 +1,68 @@
+//! Results on their way to the user.
+
+use super::Value;
+use crate::syntax::{Diagnostic, Sources, Span};
+
+/// The result of one statement.
+pub struct Report {
+    /// `print`, `value`, `check`, `learn`, `simulate`, `render` or `save`.
+    pub kind: &'static str,
+    pub span: Span,
+    pub text: String,
+    /// The same for programs.
+    pub fields: Vec<(&'static str, Value)>,
+}
+
+/// Where a front end takes results and messages.
+pub trait Sink: Send + Sync {
+    fn report(&self, sources: &Sources, report: &Report) -> std::io::Result<()>;
+
+    fn diagnose(&self, sources: &Sources, diagnostic: &Diagnostic);
+}
+
+impl Report {
+    pub fn new(kind: &'static str, span: Span, text: String) -> Report {
+        Report {
+            kind,
+            span,
+            text,
+            fields: Vec::new(),
+        }
+    }
+
+    pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Report {
+        self.fields.push((key, value.into()));
+        self
+    }
+
+    /// Adds lines under the first.
+    pub fn with_details(mut self, details: &[String]) -> Report {
+        self.text.extend(
+            details
+                .iter()
+                .flat_map(|detail| detail.lines())
+                .flat_map(|line| ["\n  ", line]),
+        );
+        self.with(
+            "details",
+            details
+                .iter()
+                .map(|detail| detail.as_str().into())
+                .collect::<Value>(),
+        )
+    }
+
+    /// The object that `--json` writes.
+    pub fn to_json(&self, sources: &Sources) -> serde_json::Value {
+        let mut object = serde_json::Map::new();
+        object.insert("kind".into(), self.kind.into());
+        object.insert("line".into(), sources.line(self.span).into());
+        object.extend(
+            self.fields
+                .iter()
+                .map(|(key, value)| (key.to_string(), value.to_json())),
+        );
+        object.insert("text".into(), self.text.as_str().into());
+        object.into()
+    }
+}

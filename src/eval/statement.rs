@@ -1,0 +1,160 @@
+//! Running statements.
+
+use super::convert::{FromValue, Sequence};
+use super::{Claim, Frame, Interpreter, Outcome, Report, Value, Verdict};
+use crate::base::text::joined;
+use crate::check::tree::{Expression, Kind, Pattern, Statement, StatementKind};
+use crate::check::{Type, messages};
+use crate::syntax::Span;
+
+impl Interpreter {
+    #[inline]
+    pub(super) fn execute(&mut self, frame: Frame, statement: &Statement) -> Outcome<()> {
+        if let StatementKind::Bind(pattern, value) = &statement.kind {
+            let bound = self.evaluate(frame, value)?;
+            return self
+                .bind(frame, pattern, bound)
+                .map_err(|fault| fault.at(value.span));
+        }
+        let outer = std::mem::replace(&mut self.site, statement.span);
+        let result = self.perform(frame, &statement.kind, statement.span);
+        self.site = outer;
+        result.map_err(|fault| fault.at(statement.span))
+    }
+
+    #[inline(never)]
+    fn perform(&mut self, frame: Frame, statement: &StatementKind, span: Span) -> Outcome<()> {
+        match statement {
+            StatementKind::Bind(_, expression) | StatementKind::Evaluate(expression) => {
+                self.evaluate(frame, expression).map(drop)
+            }
+            StatementKind::Show(expression) => match self.evaluate(frame, expression)? {
+                Value::Unit => Ok(()),
+                value => self
+                    .report(Report::new("value", span, format!("{value:?}")).with("value", value)),
+            },
+            StatementKind::Print(items) => {
+                let values = self.evaluate_all(frame, items)?;
+                self.report(Report::new("print", span, joined(&values, " ")).with("values", values))
+            }
+            StatementKind::Check(expression) => self.check(frame, expression),
+            StatementKind::Assume { .. } => Err("assumptions cannot be run yet".into()),
+            StatementKind::Learn {
+                name,
+                place,
+                clauses,
+            } => {
+                let guess = self.learn(frame, name, clauses)?;
+                self.bind(frame, place, guess)
+            }
+            StatementKind::Render(subject, path) => {
+                let (subject, path): (_, String) = (
+                    self.evaluate(frame, subject)?,
+                    self.evaluate_as(frame, path)?,
+                );
+                self.render(subject, &path)
+            }
+            StatementKind::Save(subject, path) => {
+                let (subject, path): (_, String) = (
+                    self.evaluate(frame, subject)?,
+                    self.evaluate_as(frame, path)?,
+                );
+                self.save(subject, &path)
+            }
+            StatementKind::For(pattern, items, body) => {
+                for (number, item) in self
+                    .evaluate_as::<Sequence<Value>>(frame, items)?
+                    .0
+                    .iter()
+                    .enumerate()
+                {
+                    self.budget.poll_at(number)?;
+                    self.bind(frame, pattern, item.clone())
+                        .map_err(|fault| fault.at(items.span))?;
+                    self.evaluate(frame, body)?;
+                }
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) fn bind(&mut self, frame: Frame, pattern: &Pattern, value: Value) -> Outcome<()> {
+        match (pattern, value) {
+            (Pattern::Local(slot), value) => self.stack[frame.base + slot] = value,
+            (Pattern::Global(slot), value) => self.globals[*slot] = value,
+            (Pattern::Tuple(patterns), Value::Tuple(parts)) if patterns.len() == parts.len() => {
+                patterns
+                    .iter()
+                    .zip(parts.iter())
+                    .try_for_each(|(pattern, part)| self.bind(frame, pattern, part.clone()))?;
+            }
+            (Pattern::Tuple(patterns), value) => {
+                return Err(messages::mismatch(
+                    &Type::Tuple(vec![Type::Any; patterns.len()].into()),
+                    &value.type_of(),
+                )
+                .into());
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, frame: Frame, expression: &Expression) -> Outcome<()> {
+        let claim = self.explain(frame, expression)?;
+        self.note_verdict(claim.verdict);
+        let written = self.sources.quote(expression.span);
+        let report = Report::new(
+            "check",
+            self.site,
+            format!("{}: {written}", claim.heading()),
+        )
+        .with("claim", written)
+        .with("verdict", claim.verdict.name())
+        .with("tested", claim.is_tested)
+        .with("witness", claim.witness);
+        self.report(report.with_details(&claim.reasons))
+    }
+
+    pub(super) fn note_verdict(&mut self, verdict: Verdict) {
+        self.verdict = self.verdict.min(verdict);
+    }
+
+    /// Evaluates a claim, and says of a comparison of data that fails what its sides were.
+    fn explain(&mut self, frame: Frame, expression: &Expression) -> Outcome<Claim> {
+        let (left, right) = match &expression.kind {
+            Kind::Logic(logic, left, right) => {
+                let left = if *logic == crate::syntax::ast::Logic::And {
+                    self.explain(frame, left)?
+                } else {
+                    self.evaluate_as(frame, left)?
+                };
+                return left.connect(*logic, || self.explain(frame, right));
+            }
+            Kind::Compare(_, left, right) | Kind::In(left, right) => (left, right),
+            _ => return self.evaluate_as(frame, expression),
+        };
+        let values = [self.evaluate(frame, left)?, self.evaluate(frame, right)?];
+        let [one, other] = values.clone();
+        let (result, n_shown) = match &expression.kind {
+            Kind::Compare(comparison, ..) => (self.compare(*comparison, one, other), 2),
+            _ => (self.contains(other, one), 1),
+        };
+        match result.map_err(|fault| fault.at(expression.span))? {
+            Value::Bool(false) => {
+                let sides = [left, right]
+                    .into_iter()
+                    .zip(values)
+                    .take(n_shown)
+                    .map(|(side, value)| (self.sources.quote(side.span), value.brief()));
+                let reasons = sides
+                    .filter(|(written, value)| written != value)
+                    .map(|(written, value)| format!("{written} is {value}"));
+                Ok(Claim {
+                    reasons: reasons.collect(),
+                    ..false.into()
+                })
+            }
+            claim => Claim::from_value(self, claim),
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! Values. None ever changes, and whatever is large is shared.
+
+use std::cmp::Ordering;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use super::Claim;
+use super::language::Language;
+use super::learner::Learner;
+use super::presentation::Presentation;
+use super::run::Run;
+use crate::automata::Machine;
+use crate::base::{Alphabet, Element, Symbol, Word};
+use crate::check::tree::Function;
+use crate::check::{FunctionType, Type};
+use crate::sample::{Example, Observation};
+
+#[derive(Clone, Default)]
+#[repr(u64)]
+pub enum Value {
+    #[default]
+    Unit,
+    None,
+    Bool(bool),
+    Nat(u64),
+    Real(f64),
+    /// The first of the builtins that share a name.
+    Builtin(usize),
+    /// A natural that does not fit in [`Value::Nat`].
+    Big(Arc<UBig>),
+    Word(Word),
+    List(Items),
+    /// In order, without repeats.
+    Set(Items),
+    Tuple(Items),
+    Function(Arc<Closure>),
+    Alphabet(Alphabet),
+    Language(Arc<Language>),
+    Machine(Machine),
+    Example(Arc<Example>),
+    Presentation(Arc<Presentation>),
+    Learner(Arc<Learner>),
+    Claim(Arc<Claim>),
+    Run(Arc<Run>),
+}
+
+/// A shared run of values.
+#[derive(Clone, Default)]
+pub struct Items(Arc<Nested>);
+
+/// Values can nest as deeply as a `fold` is long, so whatever walks into them grows the stack.
+#[derive(Clone, Default)]
+pub struct Nested(pub Vec<Value>);
+
+pub struct Closure {
+    pub function: Arc<Function>,
+    pub captured: Nested,
+}
+
+pub(super) fn deeper<T>(walk: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(64 << 10, 16 << 20, walk)
+}
+
+impl Drop for Nested {
+    fn drop(&mut self) {
+        deeper(|| self.0.clear());
+    }
+}
+
+impl Items {
+    /// The values to change: these if nothing else shares them, and otherwise a copy.
+    pub fn make_mut(&mut self) -> &mut Vec<Value> {
+        &mut Arc::make_mut(&mut self.0).0
+    }
+
+    pub fn into_vec(mut self) -> Vec<Value> {
+        std::mem::take(self.make_mut())
+    }
+}
+
+impl Deref for Items {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.0.0
+    }
+}
+
+impl From<Vec<Value>> for Items {
+    fn from(values: Vec<Value>) -> Items {
+        Items(Arc::new(Nested(values)))
+    }
+}
+
+impl Value {
+    pub fn tuple(parts: impl Into<Vec<Value>>) -> Value {
+        Value::Tuple(parts.into().into())
+    }
+
+    /// A word of one symbol.
+    pub fn symbol(symbol: Symbol) -> Value {
+        Value::Word(Word::from(&[symbol][..]))
+    }
+
+    /// A positive example read from a file is its input, with a line number besides.
+    pub fn plain(self) -> Value {
+        match &self {
+            Value::Example(example) if example.observation == Observation::Member => {
+                example.input.clone().into()
+            }
+            _ => self,
+        }
+    }
+
+    pub fn is_none(&self) -> bool {
+        matches!(self, Value::None)
+    }
+
+    pub fn to_nat(&self) -> Option<UBig> {
+        match self {
+            Value::Nat(small) => Some((*small).into()),
+            Value::Big(big) => Some(UBig::clone(big)),
+            _ => None,
+        }
+    }
+
+    pub fn to_real(&self) -> Option<f64> {
+        match self {
+            Value::Real(real) => Some(*real),
+            _ => Some(self.to_nat()?.to_f64().value()),
+        }
+    }
+
+    /// Its type, judging a list by its first item.
+    pub fn type_of(&self) -> Type {
+        self.type_within(8)
+    }
+
+    fn type_within(&self, levels: u8) -> Type {
+        let inner = |value: &Value| {
+            levels
+                .checked_sub(1)
+                .map_or(Type::Any, |levels| value.type_within(levels))
+        };
+        let item = |items: &Items| items.first().map_or(Type::Never, inner);
+        match self {
+            Value::Unit => Type::Unit,
+            Value::None => Type::Never.optional(),
+            Value::Bool(_) => Type::Bool,
+            Value::Nat(_) | Value::Big(_) => Type::Nat,
+            Value::Real(_) => Type::Real,
+            Value::Word(_) => Type::Word,
+            Value::List(items) => item(items).list(),
+            Value::Set(items) => Type::Set(item(items).into()),
+            Value::Tuple(parts) => Type::Tuple(parts.iter().map(inner).collect()),
+            Value::Function(closure) => Type::Function(
+                FunctionType {
+                    parameters: closure.function.parameters.clone(),
+                    result: Type::Any,
+                }
+                .into(),
+            ),
+            Value::Builtin(builtin) => {
+                let erased = |parameter: &crate::check::Parameter| crate::check::Parameter {
+                    accepts: Type::Any,
+                    ..parameter.clone()
+                };
+                let parameters = super::builtins::library().signatures[*builtin]
+                    .parameters
+                    .iter()
+                    .map(erased)
+                    .collect();
+                Type::Function(
+                    FunctionType {
+                        parameters,
+                        result: Type::Any,
+                    }
+                    .into(),
+                )
+            }
+            Value::Alphabet(_) => Type::Alphabet,
+            Value::Language(_) => Type::LANGUAGE,
+            Value::Machine(machine) => Type::Machine(Some(machine.kind())),
+            Value::Example(example) => Type::Example(Some(example.kind())),
+            Value::Presentation(_) => Type::PRESENTATION,
+            Value::Learner(_) => Type::LEARNER,
+            Value::Claim(_) => Type::Claim,
+            Value::Run(_) => Type::Run,
+        }
+    }
+
+    /// The order of plain data, with `none` first. Other values have none.
+    pub fn order(&self, other: &Value) -> Option<Ordering> {
+        use Value::*;
+        match (self, other) {
+            (Nat(left), Nat(right)) => Some(left.cmp(right)),
+            (Word(left), Word(right)) => Some(left.cmp(right)),
+            (Bool(left), Bool(right)) => Some(left.cmp(right)),
+            (None, _) | (_, None) => Some(other.is_none().cmp(&self.is_none())),
+            (Unit, Unit) => Some(Ordering::Equal),
+            (Nat(_) | Big(_), Nat(_) | Big(_)) => Some(self.to_nat()?.cmp(&other.to_nat()?)),
+            (Real(_), Nat(_) | Big(_) | Real(_)) | (Nat(_) | Big(_), Real(_)) => {
+                self.to_real()?.partial_cmp(&other.to_real()?)
+            }
+            (List(left), List(right)) | (Set(left), Set(right)) | (Tuple(left), Tuple(right)) => {
+                deeper(|| {
+                    let mut orders = left
+                        .iter()
+                        .zip(right.iter())
+                        .map(|(left, right)| left.order(right));
+                    orders
+                        .find(|order| *order != Some(Ordering::Equal))
+                        .unwrap_or(Some(left.len().cmp(&right.len())))
+                })
+            }
+            (Alphabet(left), Alphabet(right)) => Some(left[..].cmp(right)),
+            (Example(left), Example(right)) => {
+                Some((&left.input, &left.observation).cmp(&(&right.input, &right.observation)))
+            }
+            (Example(example), Nat(_) | Big(_) | Word(_)) => Some(
+                Value::from(example.input.clone())
+                    .order(other)?
+                    .then(example.observation.cmp(&Observation::Member)),
+            ),
+            (Nat(_) | Big(_) | Word(_), Example(_)) => other.order(self).map(Ordering::reverse),
+            _ => Option::None,
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => |$value:ident| $make:expr,)*) => {$(
+        impl From<$source> for Value {
+            #[inline]
+            fn from($value: $source) -> Value {
+                $make
+            }
+        }
+    )*};
+}
+
+value_from! {
+    bool => |truth| Value::Bool(truth),
+    u64 => |nat| Value::Nat(nat),
+    usize => |nat| Value::Nat(nat as u64),
+    UBig => |nat| u64::try_from(&nat).map_or_else(|_| Value::Big(nat.into()), Value::Nat),
+    f64 => |real| Value::Real(real),
+    Word => |word| Value::Word(word),
+    &str => |text| Value::Word(text.into()),
+    String => |text| text.as_str().into(),
+    Symbol => |symbol| Value::symbol(symbol),
+    Element => |element| match element {
+        Element::Nat(nat) => nat.into(),
+        Element::Word(word) => word.into(),
+    },
+    Alphabet => |alphabet| Value::Alphabet(alphabet),
+    Machine => |machine| Value::Machine(machine),
+    Language => |language| Value::Language(language.into()),
+    Arc<Language> => |language| Value::Language(language),
+    Presentation => |presentation| Value::Presentation(presentation.into()),
+    Learner => |learner| Value::Learner(learner.into()),
+    Claim => |claim| Value::Claim(claim.into()),
+    Run => |run| Value::Run(run.into()),
+    Example => |example| match example {
+        Example { input, observation: Observation::Member, line: None } => input.into(),
+        _ => Value::Example(example.into()),
+    },
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Value {
+        value.map_or(Value::None, T::into)
+    }
+}
+
+impl<T: Into<Value>> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Value {
+        items.into_iter().map(T::into).collect()
+    }
+}
+
+impl<A: Into<Value>, B: Into<Value>> From<(A, B)> for Value {
+    fn from((first, second): (A, B)) -> Value {
+        Value::tuple([first.into(), second.into()])
+    }
+}
+
+impl FromIterator<Value> for Value {
+    fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Value {
+        Value::List(Vec::from_iter(items).into())
+    }
+}

@@ -1,0 +1,225 @@
+//! Abbadingo and FlexFringe traces: a header `WORDS SYMBOLS`, then `LABEL LENGTH SYMBOL…` lines.
+
+use std::fmt::Write;
+
+use super::{Content, Format, ReadError, Reader, lines};
+use crate::base::text::counted;
+use crate::base::{Alphabet, Symbol, SymbolCache, Word};
+use crate::sample::{Example, Observation};
+
+pub(super) const FORMAT: Format = Format {
+    name: "abbadingo",
+    extensions: &["abbadingo", "dat"],
+    recognises,
+    read,
+    write: Some(write),
+};
+
+/// A number, perhaps with FlexFringe's attributes after it.
+fn number(field: &str) -> Option<usize> {
+    field
+        .parse()
+        .ok()
+        .or_else(|| field.split([':', '/']).next()?.parse().ok())
+}
+
+fn header(line: &str) -> Option<usize> {
+    match line
+        .split_ascii_whitespace()
+        .map(number)
+        .collect::<Vec<_>>()[..]
+    {
+        [Some(n_words), Some(_)] => Some(n_words),
+        _ => None,
+    }
+}
+
+/// Whether the field at `position` counts the fields after it.
+fn has_length_at(line: &str, position: usize) -> bool {
+    let mut fields = line.split_ascii_whitespace().skip(position);
+    fields.next().and_then(number) == Some(fields.count())
+}
+
+fn recognises(text: &str) -> bool {
+    let mut lines = lines::filled(text).map(|(_, line)| line);
+    lines.next().and_then(header).is_some()
+        && lines
+            .next()
+            .is_some_and(|line| has_length_at(line, 1) || has_length_at(line, 0))
+}
+
+fn read(reader: &mut Reader) -> Result<Content, ReadError> {
+    let body = || lines::filled(reader.text).skip(1);
+    let (header_line, first) = lines::filled(reader.text)
+        .next()
+        .ok_or("the file is empty")?;
+    let expected = header(first).ok_or_else(|| {
+        ReadError::at(
+            header_line,
+            "expected a header with the number of words and the number of symbols",
+        )
+    })?;
+    // The reading that more of the first lines bear out is taken, so that one bad line is blamed.
+    let support = |position| {
+        body()
+            .take(1000)
+            .filter(|(_, line)| has_length_at(line, position))
+            .count()
+    };
+    let has_labels = support(1) >= support(0);
+    let symbols = || {
+        body().flat_map(|(_, line)| {
+            line.split_ascii_whitespace()
+                .skip(1 + usize::from(has_labels))
+        })
+    };
+    let has_outputs = symbols().next().is_some() && symbols().all(|symbol| symbol.contains('/'));
+    let has_attributes = first.contains(':');
+
+    let mut cache = SymbolCache::default();
+    let mut examples = Vec::with_capacity(expected.min(reader.text.len() / 2));
+    let (mut input, mut output) = (Vec::new(), Vec::new());
+    let mut has_negatives = false;
+    for (line_number, line) in body() {
+        reader.poll(examples.len())?;
+        let refuse = |message: String| ReadError::at(line_number, message);
+        let mut fields = line.split_ascii_whitespace();
+        let observation = match has_labels.then(|| fields.next()).flatten() {
+            None => Observation::Member,
+            Some("1" | "+") => Observation::Label(true),
+            Some("0" | "-") => Observation::Label(false),
+            Some("-1" | "?") => Observation::Unlabelled,
+            Some(_) if has_outputs => Observation::Unlabelled,
+            Some(label) => {
+                return Err(refuse(format!(
+                    "expected the label 1, 0 or -1 (unlabelled), found `{label}`"
+                )));
+            }
+        };
+        has_negatives |= observation == Observation::Label(false);
+        let length = fields
+            .next()
+            .and_then(number)
+            .ok_or_else(|| refuse("expected the length of the word".into()))?;
+        input.clear();
+        output.clear();
+        for field in fields {
+            let (name, data) = if has_outputs {
+                field.split_once('/').unwrap_or((field, ""))
+            } else {
+                (field, "")
+            };
+            let name = if has_attributes {
+                name.split(':').next().unwrap_or(name)
+            } else {
+                name
+            };
+            if name.is_empty() || (has_outputs && data.is_empty()) {
+                return Err(refuse(format!("`{field}` lacks its input or its output")));
+            }
+            input.push(cache.get(name));
+            if has_outputs {
+                output.push(cache.get(data));
+            }
+        }
+        if input.len() != length {
+            return Err(refuse(format!(
+                "the length is given as {length}, but the line has {}",
+                counted(input.len(), "symbol")
+            )));
+        }
+        let observation = if has_outputs {
+            Observation::Output(output[..].into(), None)
+        } else {
+            observation
+        };
+        examples.push(Example::new(Word::from(&input[..]), observation).on_line(line_number));
+    }
+    if examples.len() != expected {
+        let hint = if examples.len() < expected {
+            "; it may be cut short"
+        } else {
+            ""
+        };
+        return Err(ReadError::at(
+            header_line,
+            format!(
+                "the header promises {}, but the file has {}{hint}",
+                counted(expected, "word"),
+                examples.len()
+            ),
+        ));
+    }
+    if has_outputs && has_negatives {
+        reader.notes.push("every symbol has a slash, so the lines were read as input/output traces and their labels were left out".into());
+    }
+    Ok(examples.into())
+}
+
+fn write(content: &Content) -> Result<String, String> {
+    let examples = content.examples()?;
+    let mut body = String::new();
+    let words = || {
+        examples
+            .iter()
+            .filter_map(|example| example.input.as_word())
+    };
+    let inputs: Alphabet = words().flat_map(|word| word.iter().copied()).collect();
+    let has_outputs = examples
+        .iter()
+        .any(|example| matches!(example.observation, Observation::Output(..)));
+    for example in examples {
+        let refuse = |reason: &str| format!("{} {reason}; use .jsonl", example.brief());
+        let input = example
+            .input
+            .as_word()
+            .ok_or_else(|| refuse("is not a word"))?;
+        let (label, output): (_, &[Symbol]) = match &example.observation {
+            Observation::Member | Observation::Label(true) => ("1", &[]),
+            Observation::Label(false) => ("0", &[]),
+            Observation::Unlabelled => ("-1", &[]),
+            Observation::Output(output, None) if output.len() == input.len() => ("1", output),
+            _ => return Err(refuse("is neither a labelled word nor a Mealy trace")),
+        };
+        let _ = write!(body, "{label} {}", input.len());
+        for (position, symbol) in input.iter().enumerate() {
+            body.push(' ');
+            symbol.with_text(|text| body.push_str(text));
+            if let Some(output) = output.get(position) {
+                body.push('/');
+                output.with_text(|text| body.push_str(text));
+            }
+        }
+        body.push('\n');
+    }
+    let outputs: Alphabet = examples
+        .iter()
+        .filter_map(Example::output)
+        .flat_map(|word| word.to_vec())
+        .collect();
+    let is_unfit = |symbol: &&Symbol| {
+        symbol.with_text(|text| {
+            text.is_empty()
+                || text.contains(|letter: char| letter.is_whitespace() || letter == '\0')
+        })
+    };
+    let has_slash = |symbol: &&Symbol| symbol.with_text(|text| text.contains('/'));
+    let slashed = inputs
+        .iter()
+        .find(has_slash)
+        .filter(|_| has_outputs || inputs.iter().all(|symbol| has_slash(&symbol)));
+    if let Some(symbol) = inputs
+        .iter()
+        .chain(outputs.iter())
+        .find(is_unfit)
+        .or(slashed)
+    {
+        return Err(format!(
+            "the symbol {symbol:?} would be read back as two; use .jsonl"
+        ));
+    }
+    if has_outputs && inputs.is_empty() {
+        return Err("empty traces would be read back as labelled words; use .jsonl".into());
+    }
+    Ok(format!("{} {}\n{body}", examples.len(), inputs.len()))
+}

@@ -1,0 +1,89 @@
+//! An acceptor as a file draws it, which may or may not be deterministic.
+
+use indexmap::IndexMap;
+
+use super::Reader;
+use crate::automata::{Builder, Dfa, Nfa, State};
+use crate::base::text::counted;
+use crate::base::{Alphabet, Stop, Symbol};
+
+#[derive(Default)]
+pub struct Acceptor {
+    /// Whether each state accepts.
+    states: IndexMap<String, bool>,
+    starts: Vec<State>,
+    moves: Vec<(State, Option<Symbol>, State)>,
+    /// Symbols of the alphabet that no move may read.
+    pub extra_symbols: Alphabet,
+}
+
+impl Acceptor {
+    pub fn state(&mut self, name: &str, starts: bool, accepts: bool) {
+        let state = self.number(name);
+        self.states[state as usize] |= accepts;
+        self.starts.extend(starts.then_some(state));
+    }
+
+    fn number(&mut self, name: &str) -> State {
+        self.states
+            .get_index_of(name)
+            .unwrap_or_else(|| self.states.insert_full(name.to_owned(), false).0) as State
+    }
+
+    pub fn connect(&mut self, from: &str, symbol: Option<Symbol>, to: &str) {
+        let (from, to) = (self.number(from), self.number(to));
+        self.moves.push((from, symbol, to));
+    }
+
+    /// The acceptor as drawn if it is deterministic, and otherwise determinised.
+    pub fn finish(self, reader: &mut Reader) -> Result<Dfa, Stop> {
+        if let Some(builder) = self.as_drawn() {
+            return builder.finish(reader.budget);
+        }
+        let mut nfa = Nfa::default();
+        for &accepts in self.states.values() {
+            let state = nfa.add_state(reader.budget)?;
+            if accepts {
+                nfa.accept(state);
+            }
+        }
+        self.moves
+            .iter()
+            .for_each(|&(from, symbol, to)| nfa.connect(from, symbol, to));
+        nfa.starts = self.starts;
+        let dfa = nfa.determinize(reader.budget, &self.extra_symbols)?;
+        let (before, after) = (counted(self.states.len(), "state"), dfa.n_states());
+        reader.notes.push(format!(
+            "the acceptor is nondeterministic, so it was determinised, from {before} to {after}"
+        ));
+        Ok(dfa)
+    }
+
+    fn as_drawn(&self) -> Option<Builder<bool, (), ()>> {
+        let [start] = self.starts[..] else {
+            return None;
+        };
+        let name = |state: State| {
+            self.states
+                .get_index(state as usize)
+                .map_or("", |(name, _)| name)
+        };
+        let mut builder = Builder::new(name(start));
+        self.states
+            .iter()
+            .for_each(|(name, &accepts)| builder.label(name, accepts));
+        self.extra_symbols
+            .iter()
+            .for_each(|&symbol| builder.symbol(symbol));
+        for &(from, symbol, to) in &self.moves {
+            let (from, to) = (builder.state(name(from)), builder.state(name(to)));
+            if builder
+                .rule(from, symbol?, (), to, ())
+                .is_err_and(|clash| !clash.is_repeat)
+            {
+                return None;
+            }
+        }
+        Some(builder)
+    }
+}

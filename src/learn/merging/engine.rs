@@ -1,0 +1,271 @@
+//! The red-blue engine: trying, making and refusing merges.
+
+use std::cmp::Ordering;
+
+use super::graph::{Graph, NodeId, Pairs};
+use crate::base::{Alphabet, Budget, Stop};
+use crate::learn::tree::{Draft, ROOT};
+
+/// A half-merged tree. Red nodes are the states found so far; blue nodes are their other
+/// children, and each is the root of a tree.
+#[derive(Clone)]
+pub struct Merger<G> {
+    graph: G,
+    width: usize,
+    /// In the order of their promotion, which is their rank.
+    reds: Vec<Red>,
+    pub blues: Vec<Blue>,
+    /// For each rank and column, whether that edge has been given its blue node.
+    is_seen: Vec<bool>,
+    n_merges: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Red {
+    node: NodeId,
+    access: Edge,
+    depth: u32,
+}
+
+/// An edge out of a red node.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub struct Edge {
+    pub rank: u32,
+    pub column: u32,
+}
+
+#[derive(Clone)]
+pub struct Blue {
+    node: NodeId,
+    pub edge: Edge,
+    /// The red nodes that it has not failed to merge with, among the first `n_tried`. A merge that
+    /// failed once fails for good.
+    pub options: Vec<Choice>,
+    n_tried: u32,
+    /// The number of merges that had been made when `options` were scored.
+    scored_at: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub rank: u32,
+    pub score: u32,
+}
+
+/// Buffers that outlive a fold, and a count of the work done in them.
+pub struct Scratch<G: Graph> {
+    pairs: Pairs,
+    log: Vec<G::Change>,
+    /// Pairs of nodes folded, which measures time without a clock.
+    pub work: u64,
+}
+
+impl<G: Graph> Default for Scratch<G> {
+    fn default() -> Self {
+        Scratch {
+            pairs: Pairs::default(),
+            log: Vec::new(),
+            work: 0,
+        }
+    }
+}
+
+impl<G: Graph> Merger<G> {
+    pub fn new(graph: G, width: usize) -> Merger<G> {
+        let mut merger = Merger {
+            graph,
+            width,
+            reds: Vec::new(),
+            blues: Vec::new(),
+            is_seen: Vec::new(),
+            n_merges: 0,
+        };
+        merger.add_red(Red {
+            node: ROOT,
+            access: Edge::default(),
+            depth: 0,
+        });
+        merger
+    }
+
+    pub fn n_reds(&self) -> usize {
+        self.reds.len()
+    }
+
+    /// No merge of this blue node can score more.
+    pub fn weight(&self, blue: &Blue) -> u64 {
+        self.graph.standing(blue.node).weight()
+    }
+
+    /// Compares the words that now reach two blue nodes, by length and then by alphabet.
+    pub fn compare_words(&self, left: &Blue, right: &Blue) -> Ordering {
+        let (mut left, mut right) = (left.edge, right.edge);
+        let red = |edge: Edge| self.reds[edge.rank as usize];
+        red(left).depth.cmp(&red(right).depth).then_with(|| {
+            while left.rank != right.rank {
+                (left, right) = (red(left).access, red(right).access);
+            }
+            left.column.cmp(&right.column)
+        })
+    }
+
+    pub fn promote(&mut self, blue: usize) {
+        let Blue { node, edge, .. } = self.blues.swap_remove(blue);
+        self.add_red(Red {
+            node,
+            access: edge,
+            depth: self.reds[edge.rank as usize].depth + 1,
+        });
+    }
+
+    fn add_red(&mut self, red: Red) {
+        let rank = self.reds.len() as u32;
+        self.graph.make_red(red.node, rank);
+        self.reds.push(red);
+        self.is_seen.resize(self.reds.len() * self.width, false);
+        self.find_blues(rank);
+    }
+
+    fn find_blues(&mut self, rank: u32) {
+        for column in 0..self.width {
+            let is_seen = &mut self.is_seen[rank as usize * self.width + column];
+            if !*is_seen
+                && let Some((node, _)) = self.graph.edge(self.reds[rank as usize].node, column)
+            {
+                *is_seen = true;
+                let edge = Edge {
+                    rank,
+                    column: column as u32,
+                };
+                self.blues.push(Blue {
+                    node,
+                    edge,
+                    options: Vec::new(),
+                    n_tried: 0,
+                    scored_at: self.n_merges,
+                });
+            }
+        }
+    }
+
+    /// Folds the tree of `node` into a red node, breadth first, since conflicts are mostly near
+    /// the top. Leaves its changes in the log, whether it succeeds or not.
+    #[inline]
+    fn fold(
+        &mut self,
+        scratch: &mut Scratch<G>,
+        node: NodeId,
+        edge: Edge,
+        rank: u32,
+    ) -> Option<u32> {
+        let red = self.reds[rank as usize].node;
+        self.graph.redirect(
+            self.reds[edge.rank as usize].node,
+            edge.column as usize,
+            red,
+        );
+        scratch.log.clear();
+        scratch.pairs.clear();
+        scratch.pairs.push_if(true, (red, node));
+        let (mut score, mut next) = (0u32, 0);
+        let is_valid = loop {
+            let Some(&(into, from)) = scratch.pairs.as_slice().get(next) else {
+                break true;
+            };
+            next += 1;
+            let Some(gain) = self
+                .graph
+                .absorb(into, from, &mut scratch.pairs, &mut scratch.log)
+            else {
+                break false;
+            };
+            score = score.saturating_add(gain);
+        };
+        scratch.work += next as u64;
+        is_valid.then_some(score)
+    }
+
+    /// The score of a merge, or none if it is not valid. Changes nothing.
+    pub fn try_merge(&mut self, scratch: &mut Scratch<G>, blue: usize, rank: u32) -> Option<u32> {
+        let Blue { node, edge, .. } = self.blues[blue];
+        let score = self.fold(scratch, node, edge, rank);
+        self.take_back(scratch, node, edge);
+        score
+    }
+
+    #[inline]
+    fn take_back(&mut self, scratch: &Scratch<G>, node: NodeId, edge: Edge) {
+        scratch
+            .log
+            .iter()
+            .rev()
+            .for_each(|&change| self.graph.undo(change));
+        self.graph.redirect(
+            self.reds[edge.rank as usize].node,
+            edge.column as usize,
+            node,
+        );
+    }
+
+    /// Makes a merge if it is valid, and gives its score.
+    pub fn merge(&mut self, scratch: &mut Scratch<G>, blue: usize, rank: u32) -> Option<u32> {
+        let Blue { node, edge, .. } = self.blues[blue];
+        let Some(score) = self.fold(scratch, node, edge, rank) else {
+            self.take_back(scratch, node, edge);
+            return None;
+        };
+        self.blues.swap_remove(blue);
+        self.n_merges += 1;
+        let mut is_touched = vec![false; self.reds.len()];
+        // A parent is met before its children, so going backwards weighs it after them.
+        for &(into, _) in scratch.pairs.as_slice().iter().rev() {
+            match self.graph.standing(into).rank() {
+                Some(rank) => is_touched[rank as usize] = true,
+                None => self.graph.reweigh(into),
+            }
+        }
+        (0..)
+            .zip(is_touched)
+            .filter(|&(_, is_touched)| is_touched)
+            .for_each(|(rank, _)| self.find_blues(rank));
+        Some(score)
+    }
+
+    /// Brings a blue node's options up to date, and gives the best; ties go to the oldest red node.
+    pub fn best_choice(&mut self, scratch: &mut Scratch<G>, blue: usize) -> Option<Choice> {
+        let mut options = std::mem::take(&mut self.blues[blue].options);
+        if self.blues[blue].scored_at != self.n_merges {
+            options.retain_mut(|choice| {
+                self.try_merge(scratch, blue, choice.rank)
+                    .map(|score| choice.score = score)
+                    .is_some()
+            });
+        }
+        for rank in self.blues[blue].n_tried..self.reds.len() as u32 {
+            options.extend(
+                self.try_merge(scratch, blue, rank)
+                    .map(|score| Choice { rank, score }),
+            );
+        }
+        let best = options
+            .iter()
+            .rev()
+            .max_by_key(|choice| choice.score)
+            .copied();
+        let blue = &mut self.blues[blue];
+        (blue.options, blue.n_tried, blue.scored_at) =
+            (options, self.reds.len() as u32, self.n_merges);
+        best
+    }
+
+    /// The red core as a machine, numbered canonically. There must be no blue node left.
+    pub fn draft(&self, budget: &Budget, inputs: &Alphabet) -> Result<Draft, Stop> {
+        let label = |&node: &NodeId| self.graph.state_mark(node);
+        Ok(
+            Draft::explore(budget, inputs.clone(), ROOT, label, |&node, column| {
+                Ok(self.graph.edge(node, column))
+            })?
+            .0,
+        )
+    }
+}

@@ -1,0 +1,93 @@
+//! What the merging engine needs of the memory that holds a half-merged tree.
+
+use crate::learn::tree::Mark;
+
+/// A node's number; 0 stands for none.
+pub type NodeId = u32;
+
+/// A red core, with trees hanging from it.
+pub trait Graph: Clone + Send + Sync {
+    /// Enough to take back one change.
+    type Change: Copy + Send + Sync;
+
+    /// Gives `into` the mark and the children of `from`, and queues the pairs of children that
+    /// must follow. The result is the worth of the marks that agree, or none if any disagree.
+    fn absorb(
+        &mut self,
+        into: NodeId,
+        from: NodeId,
+        pairs: &mut Pairs,
+        log: &mut Vec<Self::Change>,
+    ) -> Option<u32>;
+
+    fn undo(&mut self, change: Self::Change);
+
+    /// The target of a red node's edge, and the edge's mark.
+    fn edge(&self, red: NodeId, column: usize) -> Option<(NodeId, Mark)>;
+
+    fn redirect(&mut self, red: NodeId, column: usize, target: NodeId);
+
+    fn state_mark(&self, node: NodeId) -> Mark;
+
+    fn standing(&self, node: NodeId) -> Standing;
+
+    /// Ranks must be given in order, from 0.
+    fn make_red(&mut self, node: NodeId, rank: u32);
+
+    /// Recomputes the weight of a node that is not red from its children's.
+    fn reweigh(&mut self, node: NodeId);
+}
+
+/// A red node's rank, or another node's weight: the worth of the marks in its subtree, which no
+/// merge of that node can score more than.
+#[derive(Clone, Copy, Default)]
+pub struct Standing(u32);
+
+const RED: u32 = 1 << 31;
+
+impl Standing {
+    pub fn red(rank: u32) -> Standing {
+        Standing(RED | rank)
+    }
+
+    pub fn weighing(weight: u64) -> Standing {
+        Standing(weight.min(u64::from(RED) - 1) as u32)
+    }
+
+    #[inline]
+    pub fn rank(self) -> Option<u32> {
+        (self.0 & RED != 0).then_some(self.0 & !RED)
+    }
+
+    pub fn weight(self) -> u64 {
+        self.0.into()
+    }
+}
+
+/// The pairs of one fold, in the order met. Pushing does not branch on the data, since whether
+/// two nodes share a child is as good as random.
+#[derive(Default)]
+pub struct Pairs {
+    slots: Vec<(NodeId, NodeId)>,
+    len: usize,
+}
+
+impl Pairs {
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline]
+    pub fn push_if(&mut self, wanted: bool, pair: (NodeId, NodeId)) {
+        match self.slots.get_mut(self.len) {
+            Some(slot) => *slot = pair,
+            None => self.slots.push(pair),
+        }
+        self.len += usize::from(wanted);
+    }
+
+    #[inline]
+    pub fn as_slice(&self) -> &[(NodeId, NodeId)] {
+        &self.slots[..self.len]
+    }
+}

@@ -1,0 +1,49 @@
+//! Red-blue state merging. One engine serves DFAs, Mealy machines and trajectories; learners
+//! differ only in the order of their merges and in how they score them.
+
+mod binary;
+mod engine;
+mod graph;
+mod greedy;
+mod linked;
+
+pub(super) use greedy::{Bounds, Order, Score, merge_greedily};
+
+use super::{Learned, Tree};
+use crate::base::{Budget, Failure};
+use crate::sample::Example;
+
+/// Evaluates `$body` with `$graph` bound to the tree in the layout that suits it.
+macro_rules! with_graph {
+    ($tree:expr, $worth:expr, $graph:ident => $body:expr) => {
+        if !$tree.marks_edges() && $tree.inputs.len() <= 2 {
+            let $graph = super::binary::Binary::new($tree, $worth);
+            $body
+        } else {
+            let $graph = super::linked::Linked::new($tree, $worth);
+            $body
+        }
+    };
+}
+use with_graph;
+
+/// RPNI (Oncina and García 1992): the blue state with the least word goes to the first red state
+/// that takes it.
+pub fn rpni(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
+    learn(budget, sample, Order::Canonical)
+}
+
+/// Blue-fringe EDSM (Lang, Pearlmutter and Price 1998): all blue states compete, and the merge
+/// that the most observations agree with wins.
+pub fn edsm(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
+    learn(budget, sample, Order::BestOfAll)
+}
+
+fn learn(budget: &Budget, sample: &[Example], order: Order) -> Result<Learned, Failure> {
+    let tree = Tree::for_merging(budget, sample)?;
+    let outcome = merge_greedily(budget, &tree, order, Score::Count, Default::default())?;
+    tree.conclude(
+        budget,
+        &outcome.ok_or("a fault in ilp: merging without a bound gave up")?,
+    )
+}

@@ -1,0 +1,11 @@
+//! Learning in the limit: machines, learners, and the language that drives them.
+
+pub mod automata;
+pub mod base;
+pub mod check;
+pub mod eval;
+pub mod formats;
+pub mod learn;
+pub mod sample;
+pub mod session;
+pub mod syntax;

@@ -1,0 +1,7 @@
+//! The `ilp` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    (cli::main() as u8).into()
+}

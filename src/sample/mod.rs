@@ -1,0 +1,7 @@
+//! Examples: all that a learner may see.
+
+mod example;
+mod replay;
+
+pub use example::{Example, ExampleKind, Observation, kind_of};
+pub use replay::{Misfit, misfit, replay_steps};

@@ -1,0 +1,262 @@
+//! `:help` and the reference page, both made from the declarations themselves.
+
+use std::fmt::{self, Write};
+
+use super::Session;
+use super::modules::library_modules;
+use crate::base::text::nearest;
+use crate::check::Signature;
+use crate::eval::builtins;
+
+/// What is said of one name.
+pub struct Entry {
+    pub name: String,
+    pub signature: String,
+    pub description: String,
+    /// A script, or the empty text.
+    pub example: String,
+}
+
+impl Entry {
+    /// Lines that start with `>` are the example.
+    fn new<'a>(name: &str, signature: String, lines: impl Iterator<Item = &'a str>) -> Entry {
+        let (example, description): (Vec<&str>, Vec<&str>) = lines
+            .map(str::trim_start)
+            .partition(|line| line.starts_with('>'));
+        let example: Vec<&str> = example
+            .iter()
+            .map(|line| line.get(2..).unwrap_or_default())
+            .collect();
+        Entry {
+            name: name.into(),
+            signature,
+            description: description.join("\n"),
+            example: example.join("\n"),
+        }
+    }
+
+    fn of_builtin(signature: &Signature) -> Entry {
+        Entry::new(
+            signature.name,
+            signature.to_string(),
+            signature.documentation.iter().copied(),
+        )
+    }
+
+    /// From the comment that stands right above the definition at `offset`.
+    fn of_definition(name: &str, text: &str, offset: usize) -> Entry {
+        let mut comment: Vec<&str> = text[..offset]
+            .lines()
+            .rev()
+            .map_while(|line| line.strip_prefix('#'))
+            .collect();
+        comment.reverse();
+        let mut depth = 0;
+        let header_end = text[offset..].find(|letter| {
+            depth += i32::from(letter == '(') - i32::from(letter == ')');
+            depth == 0 && (letter == '=' || letter == '\n')
+        });
+        let header = text[offset..offset + header_end.unwrap_or(0)]
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        Entry::new(
+            name,
+            header.strip_prefix("fn ").unwrap_or(&header).to_owned(),
+            comment.into_iter(),
+        )
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.signature)?;
+        self.description
+            .lines()
+            .try_for_each(|line| write!(f, "\n  {line}"))?;
+        self.example
+            .lines()
+            .try_for_each(|line| write!(f, "\n    {line}"))
+    }
+}
+
+/// The public name and the offset of each top-level definition in a module.
+pub fn definitions(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1));
+    starts.filter_map(|start| {
+        let rest = ["fn ", "let ", "machine ", "family "]
+            .iter()
+            .find_map(|keyword| text[start..].strip_prefix(keyword))?;
+        let name = rest
+            .split(|letter| !crate::syntax::tokens::is_letter(letter))
+            .next()?;
+        (!name.starts_with('_') && !name.is_empty()).then_some((name, start))
+    })
+}
+
+/// The entries of the reference, under their headings.
+pub fn entries() -> Vec<(String, Vec<Entry>)> {
+    let native = builtins::topics().map(|(title, signatures)| {
+        (
+            title.to_owned(),
+            signatures.into_iter().map(Entry::of_builtin).collect(),
+        )
+    });
+    let modules = library_modules().map(|(module, source)| {
+        let import = if module == "prelude" {
+            String::new()
+        } else {
+            format!("use {module}\n")
+        };
+        let entries = definitions(&source.text)
+            .map(|(name, offset)| Entry::of_definition(name, &source.text, offset));
+        let title = if module == "prelude" {
+            "Written in ilp".into()
+        } else {
+            format!("use {module}")
+        };
+        (
+            title,
+            entries
+                .map(|entry| Entry {
+                    example: format!("{import}{}", entry.example),
+                    ..entry
+                })
+                .collect(),
+        )
+    });
+    native.chain(modules).collect()
+}
+
+/// The text of `docs/reference.md`.
+pub fn reference() -> String {
+    let mut page = String::from(
+        "# Reference\n\nEvery function that comes with ilp. `:help NAME` shows the same in the REPL. This page is made from\nthe declarations, so change those and not the page.\n",
+    );
+    for (title, entries) in entries() {
+        let _ = write!(page, "\n## {title}\n");
+        for Entry {
+            name,
+            signature,
+            description,
+            example,
+        } in entries
+        {
+            let _ = write!(
+                page,
+                "\n### {name}\n\n`{signature}`\n\n{description}\n\n```ilp\n{example}\n```\n"
+            );
+        }
+    }
+    page
+}
+
+impl Session {
+    /// What `:help NAME` says.
+    pub fn help(&self, name: &str) -> String {
+        if let Some(binding) = self.scope.get(name) {
+            let source = self.interpreter.sources.get(binding.span.source);
+            let entry = Entry::of_definition(
+                name,
+                &source.text,
+                source.line_start(binding.span.range().start),
+            );
+            return if source.is_library {
+                entry
+            } else {
+                Entry {
+                    signature: format!("{name}: {}", binding.found),
+                    ..entry
+                }
+            }
+            .to_string();
+        }
+        let all: Vec<Entry> = entries()
+            .into_iter()
+            .flat_map(|(_, entries)| entries)
+            .collect();
+        let found: Vec<String> = all
+            .iter()
+            .filter(|entry| entry.name == name)
+            .map(Entry::to_string)
+            .collect();
+        if !found.is_empty() {
+            return found.join("\n");
+        }
+        if let Some((_, form)) = STATEMENTS.iter().find(|(keyword, _)| *keyword == name) {
+            return (*form).into();
+        }
+        let meant = nearest(
+            name,
+            all.iter()
+                .map(|entry| entry.name.as_str())
+                .chain(self.scope.names()),
+        );
+        format!(
+            "there is no `{name}`{}",
+            meant
+                .map(|meant| format!("; did you mean `{meant}`?"))
+                .unwrap_or_default()
+        )
+    }
+}
+
+const STATEMENTS: [(&str, &str); 15] = [
+    (
+        "let",
+        "let NAME = EXPR\n  Defines a name. `let (a, b) = …` takes a tuple apart.",
+    ),
+    (
+        "fn",
+        "fn NAME(a: nat, b: nat = 1) = EXPR\n  Defines a function. `fn(x) = EXPR` is one as a value.",
+    ),
+    (
+        "alphabet",
+        "alphabet Bits = \"01\"\n  Also from a list of longer symbols. `Bits*` is the type of its words.",
+    ),
+    (
+        "family",
+        "family NAME(n: nat) [where CONDITION] = LANGUAGE\n  An indexed family. A list of languages is a family too.",
+    ),
+    (
+        "machine",
+        "machine NAME = dfa { start s; accept s; s: a -> s }\n  Also `mealy`, with `s: a / x -> s`, and `turing`, with `s: a / b R -> halt`.",
+    ),
+    (
+        "presentation",
+        "presentation NAME = [+\"ab\", -\"ba\"]\n  Examples in an order: a list, a file from `load`, or `text`, `informant` or `io`.",
+    ),
+    (
+        "learn",
+        "learn H from P [in FAMILY] [with LEARNER] [for N]\n  Reads P, or its first N examples, and binds the guess.",
+    ),
+    (
+        "check",
+        "check CLAIM\n  Prints holds, fails with a witness, or unknown with what was tried.",
+    ),
+    (
+        "assume",
+        "assume CLAIM because \"SOURCE\"\n  Records a fact from the literature.",
+    ),
+    (
+        "simulate",
+        "simulate M on WORD [for N]\nsimulate LEARNER on P [in FAMILY] [for N]\n  Shows a machine's steps or a learner's guesses. As an expression it gives a run.",
+    ),
+    (
+        "render",
+        "render X to PATH\n  Draws X. The extension names the format.",
+    ),
+    (
+        "save",
+        "save X to PATH\n  Stores a machine or examples so that `load` gives them back.",
+    ),
+    ("print", "print A, B\n  Writes its values on one line."),
+    (
+        "for",
+        "for x in LIST { STATEMENTS }\n  Runs the block for each item.",
+    ),
+    (
+        "use",
+        "use NAME\nuse \"file.ilp\"\n  Brings in a module of the standard library, or a file.",
+    ),
+];

@@ -1,0 +1,206 @@
+//! One interpreter with its definitions. Files, the REPL and tests all go through it.
+
+mod help;
+mod modules;
+
+use std::sync::Arc;
+
+use crate::base::{Budget, Limit, Stop};
+use crate::check::tree::Program;
+use crate::check::{Checker, Scope, Type};
+use crate::eval::{Cause, Fault, Interpreter, Sink, Verdict, builtins};
+use crate::syntax::{self, Diagnostic, Severity, Source, ast};
+pub use help::reference;
+use modules::Modules;
+pub use modules::library_modules;
+
+/// How a script ended. The number is the exit status.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Status {
+    Success = 0,
+    CheckFailed = 1,
+    Error = 2,
+    Unknown = 3,
+    Interrupted = 130,
+}
+
+pub struct Session {
+    interpreter: Interpreter,
+    scope: Scope,
+}
+
+/// A name, and the text of an expression that replaces its top-level `let`.
+pub type Setting = (String, String);
+
+impl Session {
+    pub fn new(budget: Budget, sink: Arc<dyn Sink>) -> Session {
+        // The prelude must load whatever the user's limits are.
+        let mut session = Session {
+            interpreter: Interpreter::new(Budget::default(), sink),
+            scope: Scope::default(),
+        };
+        session.run(modules::prelude(), &[]);
+        session.scope.seal_prelude();
+        session.interpreter.budget = budget;
+        session
+    }
+
+    /// Parses and checks the whole source, and then runs it. If that ends early, the source has
+    /// defined nothing.
+    pub fn run(&mut self, source: Source, settings: &[Setting]) -> Status {
+        let saved = (self.scope.clone(), self.interpreter.checkpoint());
+        self.interpreter.verdict = Verdict::Holds;
+        let ending = self.with_room(|session| {
+            let program = session
+                .compile(source, settings)
+                .map_err(|errors| session.refuse(&errors))?;
+            session
+                .interpreter
+                .run(&program)
+                .map_err(|fault| session.conclude(&fault))
+        });
+        if ending.is_err() {
+            self.scope = saved.0;
+            self.interpreter.restore(saved.1);
+        }
+        match (ending, self.interpreter.verdict) {
+            (Err(status @ (Status::Error | Status::Interrupted)), _) => status,
+            (_, Verdict::Fails) => Status::CheckFailed,
+            (Err(Status::Unknown), _) | (_, Verdict::Unknown) => Status::Unknown,
+            _ => Status::Success,
+        }
+    }
+
+    /// Parses and checks only.
+    pub fn check(&mut self, source: Source, settings: &[Setting]) -> Status {
+        let saved = self.scope.clone();
+        let status = self.with_room(|session| {
+            session
+                .compile(source, settings)
+                .map_or_else(|errors| session.refuse(&errors), |_| Status::Success)
+        });
+        self.scope = saved;
+        status
+    }
+
+    /// The type of an expression, or none after reporting its errors.
+    pub fn type_of(&mut self, source: Source) -> Option<Type> {
+        self.with_room(|session| {
+            let found = session.parse_expression(source).and_then(|expression| {
+                let Interpreter {
+                    budget, sources, ..
+                } = &mut session.interpreter;
+                Checker::new(
+                    builtins::library(),
+                    budget,
+                    &mut Modules { budget, sources },
+                    &mut session.scope,
+                )
+                .type_of(&expression)
+            });
+            found.map_err(|errors| session.refuse(&errors)).ok()
+        })
+    }
+
+    /// Every name that a script could use now, in order.
+    pub fn names(&self) -> Vec<String> {
+        let builtins = builtins::library()
+            .signatures
+            .iter()
+            .map(|signature| signature.name);
+        let names: std::collections::BTreeSet<&str> = self.scope.names().chain(builtins).collect();
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.interpreter.budget
+    }
+
+    /// Runs `work` on a stack that is deep enough for the deepest tree that the limit allows.
+    fn with_room<T>(&mut self, work: impl FnOnce(&mut Session) -> T) -> T {
+        let size = (self.budget().ceiling(Limit::Nesting).clamp(4096, 1 << 16) as usize) << 16;
+        stacker::maybe_grow(size / 2, size, || work(self))
+    }
+
+    fn parse_expression(&mut self, source: Source) -> Result<ast::Expression, Vec<Diagnostic>> {
+        let Interpreter {
+            budget, sources, ..
+        } = &mut self.interpreter;
+        let id = sources.add(source);
+        syntax::parse_expression(budget, id, &sources.get(id).text)
+    }
+
+    fn compile(
+        &mut self,
+        source: Source,
+        settings: &[Setting],
+    ) -> Result<Program, Vec<Diagnostic>> {
+        let Interpreter {
+            budget, sources, ..
+        } = &mut self.interpreter;
+        let mut statements = Modules { budget, sources }.parse(source)?;
+        for (name, text) in settings {
+            let lets = statements
+                .iter_mut()
+                .filter_map(|statement| match &mut statement.kind {
+                    ast::StatementKind::Let(ast::Pattern::Name(bound), _, value) => {
+                        Some((&bound.text, value))
+                    }
+                    _ => None,
+                });
+            let Some((_, value)) = lets.into_iter().find(|(bound, _)| *bound == name) else {
+                return Err(vec![Diagnostic::new(
+                    Severity::Error,
+                    format!("--set {name}: the script has no top-level `let {name}`"),
+                )]);
+            };
+            *value = self.parse_expression(Source::new(format!("--set {name}"), text))?;
+        }
+        let Interpreter {
+            budget, sources, ..
+        } = &mut self.interpreter;
+        Checker::new(
+            builtins::library(),
+            budget,
+            &mut Modules { budget, sources },
+            &mut self.scope,
+        )
+        .program(&statements)
+    }
+
+    fn tell(&self, diagnostic: &Diagnostic) {
+        self.interpreter
+            .sink
+            .diagnose(&self.interpreter.sources, diagnostic);
+    }
+
+    fn refuse(&self, errors: &[Diagnostic]) -> Status {
+        const N_SHOWN: usize = 100;
+        errors
+            .iter()
+            .take(N_SHOWN)
+            .for_each(|error| self.tell(error));
+        if errors.len() > N_SHOWN {
+            self.tell(&Diagnostic::new(
+                Severity::Note,
+                format!("and {} more", errors.len() - N_SHOWN),
+            ));
+        }
+        Status::Error
+    }
+
+    fn conclude(&self, fault: &Fault) -> Status {
+        let status = match fault.cause() {
+            Cause::OutputClosed => return Status::Success,
+            Cause::Stopped(Stop::Interrupted) => Status::Interrupted,
+            Cause::Stopped(Stop::TimedOut) | Cause::Undecided(_) => Status::Unknown,
+            _ => Status::Error,
+        };
+        self.tell(&fault.diagnostic(if status == Status::Error {
+            Severity::Error
+        } else {
+            Severity::Stopped
+        }));
+        status
+    }
+}

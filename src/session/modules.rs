@@ -1,0 +1,108 @@
+//! Finding what `use` names: a module of `stdlib/`, which is embedded, or a file.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::text::listed;
+use crate::base::{Budget, Failure};
+use crate::check::Loader;
+use crate::formats::read_text;
+use crate::syntax::ast::{Import, Statement};
+use crate::syntax::{self, Diagnostic, Source, Sources, Span};
+
+macro_rules! embedded {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../stdlib/", $name, ".ilp")))),*] };
+}
+
+/// The first is the prelude, which needs no `use`.
+const LIBRARY: &[(&str, &str)] = embedded!["prelude", "abbadingo"];
+
+/// The name and the source of each module of the standard library.
+pub fn library_modules() -> impl Iterator<Item = (&'static str, Source)> {
+    LIBRARY.iter().map(|&(name, text)| {
+        let mut source = Source::new(format!("stdlib/{name}.ilp"), text);
+        source.is_library = true;
+        (name, source)
+    })
+}
+
+pub fn prelude() -> Source {
+    library_modules()
+        .next()
+        .map_or_else(|| Source::new("", ""), |(_, source)| source)
+}
+
+impl Source {
+    /// A script whose paths are relative to its own folder.
+    pub fn from_file(budget: &Budget, path: &Path) -> Result<Source, Failure> {
+        let mut source = Source::new(path.display().to_string(), read_text(budget, path)?);
+        source.folder = path.parent().map(Path::to_owned).unwrap_or_default();
+        Ok(source)
+    }
+}
+
+pub struct Modules<'a> {
+    pub budget: &'a Budget,
+    pub sources: &'a mut Sources,
+}
+
+impl Modules<'_> {
+    pub fn parse(&mut self, source: Source) -> Result<Vec<Statement>, Vec<Diagnostic>> {
+        let id = self.sources.add(source);
+        let (statements, errors) = syntax::parse(self.budget, id, &self.sources.get(id).text);
+        if errors.is_empty() {
+            Ok(statements)
+        } else {
+            Err(errors)
+        }
+    }
+
+    fn path(&self, name: &str, span: Span) -> PathBuf {
+        self.sources.get(span.source).folder.join(name)
+    }
+}
+
+impl Loader for Modules<'_> {
+    fn identify(&self, import: &Import, span: Span) -> String {
+        match import {
+            Import::Library(name) => name.clone(),
+            Import::File(name) => {
+                // In the REPL, a file that has been edited is another module.
+                let path = self.path(name, span);
+                format!(
+                    "{:?} {:?}",
+                    path.canonicalize().as_ref().unwrap_or(&path),
+                    path.metadata().and_then(|file| file.modified()).ok()
+                )
+            }
+        }
+    }
+
+    fn module_defining(&self, name: &str) -> Option<&'static str> {
+        LIBRARY
+            .iter()
+            .find(|(_, text)| super::help::definitions(text).any(|(defined, _)| defined == name))
+            .map(|&(module, _)| module)
+    }
+
+    fn load(&mut self, import: &Import, span: Span) -> Result<Vec<Statement>, Vec<Diagnostic>> {
+        let source = match import {
+            Import::Library(name) => library_modules()
+                .skip(1)
+                .find(|(module, _)| module == name)
+                .map(|(_, source)| source)
+                .ok_or_else(|| {
+                    let names: Vec<&str> = LIBRARY[1..].iter().map(|&(module, _)| module).collect();
+                    format!(
+                        "there is no module `{name}`, only {}; a file goes in quotes",
+                        listed(&names, "and")
+                    )
+                    .into()
+                }),
+            Import::File(name) => Source::from_file(self.budget, &self.path(name, span)),
+        };
+        self.parse(
+            source
+                .map_err(|failure: Failure| vec![Diagnostic::error(span, failure.to_string())])?,
+        )
+    }
+}

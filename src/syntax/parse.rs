@@ -1,0 +1,359 @@
+//! Pest's pairs to statements.
+
+use std::cell::Cell;
+
+use pest::Parser as _;
+use pest::iterators::Pair;
+
+use super::ast::{
+    Clauses, Expression, Function, Import, Name, Parameter, Pattern, Statement, StatementKind,
+    TypeForm, TypeKind,
+};
+use super::layout::layout;
+use super::{Diagnostic, SourceId, Span, expected};
+use crate::base::{Budget, Limit};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/ilp.pest"]
+struct Grammar;
+
+pub(super) type Parsed<T> = Result<T, Box<Diagnostic>>;
+
+/// The statements that parse, and an error for each that does not.
+pub fn parse(budget: &Budget, source: SourceId, text: &str) -> (Vec<Statement>, Vec<Diagnostic>) {
+    parse_each(budget, source, text, Rule::entry, |parser, pair| {
+        parser.statement(pair)
+    })
+}
+
+/// A text that is one expression and nothing else.
+pub fn parse_expression(
+    budget: &Budget,
+    source: SourceId,
+    text: &str,
+) -> Result<Expression, Vec<Diagnostic>> {
+    match parse_each(budget, source, text, Rule::lone, |parser, pair| {
+        parser.expression(pair)
+    }) {
+        (mut expressions, errors) if errors.is_empty() && expressions.len() == 1 => {
+            Ok(expressions.remove(0))
+        }
+        (_, errors) if errors.is_empty() => Err(vec![Diagnostic::error(
+            Span::new(source, 0..text.len()),
+            "expected one expression",
+        )]),
+        (_, errors) => Err(errors),
+    }
+}
+
+fn parse_each<T>(
+    budget: &Budget,
+    source: SourceId,
+    text: &str,
+    rule: Rule,
+    build: impl Fn(&Parser, Pair<Rule>) -> Parsed<T>,
+) -> (Vec<T>, Vec<Diagnostic>) {
+    let layout = layout(budget, text);
+    let mut errors: Vec<_> = layout
+        .problems
+        .into_iter()
+        .map(|(range, message)| Diagnostic::error(Span::new(source, range), message))
+        .collect();
+    let mut items = Vec::with_capacity(layout.statements.len());
+    for range in layout.statements {
+        let parser = Parser {
+            budget,
+            source,
+            base: range.start,
+            depth: Cell::new(0),
+        };
+        let text = &layout.text[range];
+        match Grammar::parse(rule, text)
+            .map(|mut pairs| pairs.next().map(|pair| build(&parser, pair)))
+        {
+            Ok(Some(Ok(item))) => items.push(item),
+            Ok(Some(Err(error))) => errors.push(*error),
+            Ok(None) => {}
+            Err(error) => errors.push(expected::explain(&error, text, |range| {
+                parser.span_of(range)
+            })),
+        }
+    }
+    errors.sort_by_key(|error| error.labels.first().map(|(span, _)| span.range().start));
+    (items, errors)
+}
+
+pub(super) struct Parser<'a> {
+    budget: &'a Budget,
+    source: SourceId,
+    /// The offset of the statement in its source.
+    base: usize,
+    depth: Cell<usize>,
+}
+
+/// The children of a pair that carry meaning.
+pub(super) struct Parts<'a> {
+    pairs: pest::iterators::Pairs<'a, Rule>,
+    next: Option<Pair<'a, Rule>>,
+    span: Span,
+}
+
+impl<'a> Iterator for Parts<'a> {
+    type Item = Pair<'a, Rule>;
+
+    fn next(&mut self) -> Option<Pair<'a, Rule>> {
+        std::mem::replace(
+            &mut self.next,
+            self.pairs.find(|pair| pair.as_rule() < Rule::separator),
+        )
+    }
+}
+
+impl<'a> Parts<'a> {
+    /// The next part, which the grammar guarantees.
+    pub fn required(&mut self) -> Parsed<Pair<'a, Rule>> {
+        self.next()
+            .ok_or_else(|| Diagnostic::error(self.span, "this is incomplete").into())
+    }
+
+    pub fn optional(&mut self, rule: Rule) -> Option<Pair<'a, Rule>> {
+        if self.peek()?.as_rule() == rule {
+            self.next()
+        } else {
+            None
+        }
+    }
+
+    pub fn peek(&self) -> Option<&Pair<'a, Rule>> {
+        self.next.as_ref()
+    }
+}
+
+impl Parser<'_> {
+    fn span_of(&self, range: std::ops::Range<usize>) -> Span {
+        Span::new(self.source, self.base + range.start..self.base + range.end)
+    }
+
+    pub fn span(&self, pair: &Pair<Rule>) -> Span {
+        let start = pair.as_span().start();
+        self.span_of(start..start + pair.as_str().trim_end_matches(' ').len())
+    }
+
+    pub fn parts<'a>(&self, pair: Pair<'a, Rule>) -> Parts<'a> {
+        let mut parts = Parts {
+            span: self.span(&pair),
+            pairs: pair.into_inner(),
+            next: None,
+        };
+        parts.next();
+        parts
+    }
+
+    pub fn name(&self, pair: Pair<Rule>) -> Name {
+        Name {
+            text: pair.as_str().to_owned(),
+            span: self.span(&pair),
+        }
+    }
+
+    /// Builds something that will stand `levels` deeper in the tree. Every later walk of the tree
+    /// relies on this bound.
+    pub fn nested<T>(
+        &self,
+        span: Span,
+        levels: usize,
+        build: impl FnOnce() -> Parsed<T>,
+    ) -> Parsed<T> {
+        let outer = self.depth.get();
+        self.budget
+            .allow(Limit::Nesting, outer + levels)
+            .map_err(|stop| Diagnostic::error(span, stop.to_string()))?;
+        self.depth.set(outer + levels);
+        let built = build();
+        self.depth.set(outer);
+        built
+    }
+
+    pub fn statement(&self, pair: Pair<Rule>) -> Parsed<Statement> {
+        let (span, rule) = (self.span(&pair), pair.as_rule());
+        if rule == Rule::expression {
+            return Ok(Statement {
+                kind: StatementKind::Expression(self.expression(pair)?),
+                span,
+            });
+        }
+        let mut parts = self.parts(pair);
+        let parts = &mut parts;
+        let expression = |parts: &mut Parts| self.expression(parts.required()?);
+        let kind = match rule {
+            Rule::binding => StatementKind::Let(
+                self.pattern(parts.required()?),
+                self.annotation(parts)?,
+                expression(parts)?,
+            ),
+            Rule::function => {
+                StatementKind::Function(self.name(parts.required()?), self.function(parts)?)
+            }
+            Rule::declaration => StatementKind::Declaration(
+                self.name(parts.required()?),
+                self.name(parts.required()?),
+                expression(parts)?,
+            ),
+            Rule::family => self.family(parts, span)?,
+            Rule::print => StatementKind::Print(
+                parts
+                    .map(|part| self.expression(part))
+                    .collect::<Parsed<_>>()?,
+            ),
+            Rule::check => StatementKind::Check(expression(parts)?),
+            Rule::assume => StatementKind::Assume(expression(parts)?, expression(parts)?),
+            Rule::learn => {
+                StatementKind::Learn(self.name(parts.required()?), self.clauses(parts, None)?)
+            }
+            Rule::render => StatementKind::Render(expression(parts)?, expression(parts)?),
+            Rule::save => StatementKind::Save(expression(parts)?, expression(parts)?),
+            Rule::repeat => StatementKind::For(
+                self.pattern(parts.required()?),
+                expression(parts)?,
+                self.primary(parts.required()?)?,
+            ),
+            _ => StatementKind::Use(match parts.optional(Rule::name) {
+                Some(name) => Import::Library(name.as_str().to_owned()),
+                None => Import::File(self.string(&parts.required()?)?),
+            }),
+        };
+        Ok(Statement { kind, span })
+    }
+
+    fn family(&self, parts: &mut Parts, span: Span) -> Parsed<StatementKind> {
+        let name = self.name(parts.required()?);
+        let Some(parameters) = parts.optional(Rule::parameters) else {
+            return Ok(StatementKind::Declaration(
+                Name {
+                    text: "family".into(),
+                    span,
+                },
+                name,
+                self.expression(parts.required()?)?,
+            ));
+        };
+        let parameters = self.parameters(parameters)?;
+        let condition = parts
+            .optional(Rule::condition)
+            .map(|clause| self.expression(self.parts(clause).required()?))
+            .transpose()?;
+        let body = self.expression(parts.required()?)?.into();
+        Ok(StatementKind::Family {
+            name,
+            function: Function {
+                parameters,
+                result: None,
+                body,
+            },
+            condition,
+        })
+    }
+
+    pub fn clauses(&self, parts: &mut Parts, subject: Option<Expression>) -> Parsed<Box<Clauses>> {
+        let mut clauses = Clauses {
+            input: self.expression(parts.required()?)?,
+            family: None,
+            subject,
+            count: None,
+        };
+        for clause in parts {
+            let span = self.span(&clause);
+            let slot = match clause.as_rule() {
+                Rule::in_clause => &mut clauses.family,
+                Rule::with_clause => &mut clauses.subject,
+                _ => &mut clauses.count,
+            };
+            if slot
+                .replace(self.expression(self.parts(clause).required()?)?)
+                .is_some()
+            {
+                return Err(Diagnostic::error(span, "this clause is given twice").into());
+            }
+        }
+        Ok(clauses.into())
+    }
+
+    fn pattern(&self, pair: Pair<Rule>) -> Pattern {
+        let span = self.span(&pair);
+        match pair.as_rule() {
+            Rule::name => Pattern::Name(self.name(pair)),
+            _ => Pattern::Tuple(
+                self.parts(pair).map(|part| self.pattern(part)).collect(),
+                span,
+            ),
+        }
+    }
+
+    pub fn function(&self, parts: &mut Parts) -> Parsed<Function> {
+        Ok(Function {
+            parameters: self.parameters(parts.required()?)?,
+            result: self.annotation(parts)?,
+            body: self.expression(parts.required()?)?.into(),
+        })
+    }
+
+    fn parameters(&self, pair: Pair<Rule>) -> Parsed<Vec<Parameter>> {
+        let parameter = |pair| {
+            let mut parts = self.parts(pair);
+            let (name, form) = (self.name(parts.required()?), self.annotation(&mut parts)?);
+            Ok(Parameter {
+                name,
+                form,
+                default: parts
+                    .next()
+                    .map(|default| self.expression(default))
+                    .transpose()?,
+            })
+        };
+        self.parts(pair).map(parameter).collect()
+    }
+
+    fn annotation(&self, parts: &mut Parts) -> Parsed<Option<TypeForm>> {
+        parts
+            .optional(Rule::type_form)
+            .map(|form| self.type_form(form))
+            .transpose()
+    }
+
+    pub fn type_form(&self, pair: Pair<Rule>) -> Parsed<TypeForm> {
+        let span = self.span(&pair);
+        let mut outer = self.parts(pair);
+        let inner = outer.required()?;
+        let rule = inner.as_rule();
+        let mut parts = self.parts(inner);
+        let forms = |parts: Parts| {
+            parts
+                .map(|form| self.type_form(form))
+                .collect::<Parsed<Vec<_>>>()
+        };
+        let kind = self.nested(span, 1, || {
+            Ok(match rule {
+                Rule::function_type => TypeKind::Function(
+                    forms(self.parts(parts.required()?))?,
+                    self.type_form(parts.required()?)?.into(),
+                ),
+                Rule::tuple_type => TypeKind::Tuple(forms(parts)?),
+                _ => match (self.name(parts.required()?), parts.optional(Rule::starred)) {
+                    (name, Some(_)) => TypeKind::Words(name),
+                    (name, None) => {
+                        TypeKind::Named(name, self.annotation(&mut parts)?.map(Box::new))
+                    }
+                },
+            })
+        })?;
+        let form = TypeForm { kind, span };
+        Ok(if outer.next().is_some() {
+            TypeForm {
+                kind: TypeKind::Optional(form.into()),
+                span,
+            }
+        } else {
+            form
+        })
+    }
+}
