@@ -1,7 +1,9 @@
 //! Running statements.
 
 use super::convert::{FromValue, Sequence};
+use super::language::Language;
 use super::{Claim, Frame, Interpreter, Outcome, Report, Value, Verdict};
+use crate::automata::Machine;
 use crate::base::text::joined;
 use crate::check::tree::{Expression, Kind, Pattern, Statement, StatementKind};
 use crate::check::{Type, messages};
@@ -134,7 +136,14 @@ impl Interpreter {
             _ => return self.evaluate_as(frame, expression),
         };
         let values = [self.evaluate(frame, left)?, self.evaluate(frame, right)?];
-        let [one, other] = values.clone();
+        // A reason then calls a DFA what the script calls it.
+        let [one, other] =
+            [(left, &values[0]), (right, &values[1])].map(|(side, value)| match value {
+                Value::Machine(Machine::Dfa(dfa)) => {
+                    Language::regular(self.sources.quote(side.span), dfa.clone()).into()
+                }
+                _ => value.clone(),
+            });
         let (result, n_shown) = match &expression.kind {
             Kind::Compare(comparison, ..) => (self.compare(*comparison, one, other), 2),
             _ => (self.contains(other, one), 1),

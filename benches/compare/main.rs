@@ -1,0 +1,41 @@
+//! Times ilp and its peers side by side, as whole processes, on the same generated files.
+//!
+//! `cargo bench` runs every group, and `cargo bench -- NAME…` those named. `docs/performance.md`
+//! says how a peer's command is handed over.
+
+mod harness;
+mod merging;
+
+use harness::Bench;
+
+type Group = (&'static str, fn(&Bench));
+
+const GROUPS: &[Group] = &[
+    ("startup", startup),
+    ("edsm", merging::edsm),
+    ("rpni", merging::rpni),
+];
+
+fn startup(bench: &Bench) {
+    bench.time_script("`ilp -e 'print 1'`", "print 1");
+}
+
+fn main() {
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with("--"))
+        .collect();
+    let names: Vec<&str> = GROUPS.iter().map(|&(name, _)| name).collect();
+    assert!(
+        wanted.iter().all(|name| names.contains(&name.as_str())),
+        "the groups are {names:?}"
+    );
+    let bench = Bench::new();
+    for (name, run) in GROUPS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
+        println!("\n## {name}\n");
+        run(&bench);
+    }
+}

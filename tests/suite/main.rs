@@ -1,0 +1,13 @@
+//! The tests that need nothing but Rust. They are one program, so that they are linked once.
+
+mod automata;
+mod cli;
+#[path = "../common/mod.rs"]
+mod common;
+mod docs;
+mod formats;
+mod golden;
+mod merging;
+#[cfg(unix)]
+mod repl;
+mod support;

@@ -1,0 +1,270 @@
+//! The merging engine, held against merging by partitions of the tree's words.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ilp::automata::{Machine, random};
+use ilp::base::{Alphabet, Budget, Rng, Symbol, Word};
+use ilp::learn;
+use ilp::sample::{Example, Observation, misfit};
+
+/// A quotient of the observation tree, kept the slow way.
+#[derive(Clone)]
+pub struct Quotient {
+    /// The tree's nodes, by length and then by alphabet.
+    pub words: Vec<Word>,
+    /// The least node of each node's block.
+    pub block: Vec<usize>,
+    labels: Vec<Option<bool>>,
+    /// Parent, symbol, output and child.
+    edges: Vec<(usize, Symbol, Option<Symbol>, usize)>,
+}
+
+impl Quotient {
+    pub fn new(sample: &[Example]) -> Quotient {
+        let input = |example: &Example| example.input.as_word().unwrap().clone();
+        let prefixes = sample.iter().flat_map(|example| {
+            (0..=input(example).len()).map(move |length| Word::from(&input(example)[..length]))
+        });
+        let words: Vec<Word> = prefixes.collect::<BTreeSet<_>>().into_iter().collect();
+        let node = |word: &[Symbol]| words.binary_search(&word.into()).unwrap();
+        let (mut labels, mut edges) = (vec![None; words.len()], BTreeSet::new());
+        for example in sample {
+            let (word, output) = (input(example), example.output());
+            labels[node(&word)] = example.label();
+            edges.extend((0..word.len()).map(|at| {
+                (
+                    node(&word[..at]),
+                    word[at],
+                    output.as_ref().map(|output| output[at]),
+                    node(&word[..=at]),
+                )
+            }));
+        }
+        Quotient {
+            block: (0..words.len()).collect(),
+            words,
+            labels,
+            edges: edges.into_iter().collect(),
+        }
+    }
+
+    /// Merges two blocks and whatever that forces, or gives none if observations then disagree.
+    pub fn merged(&self, one: usize, other: usize) -> Option<Quotient> {
+        let mut next = self.clone();
+        let mut forced = Some((one, other));
+        while let Some((one, other)) = forced.take() {
+            let (kept, gone) = (
+                next.block[one].min(next.block[other]),
+                next.block[one].max(next.block[other]),
+            );
+            next.block
+                .iter_mut()
+                .filter(|block| **block == gone)
+                .for_each(|block| *block = kept);
+            let mut seen = BTreeMap::new();
+            for &(parent, symbol, output, child) in &next.edges {
+                let (first_output, first_child) = *seen
+                    .entry((next.block[parent], symbol))
+                    .or_insert((output, child));
+                if first_output != output {
+                    return None;
+                }
+                if next.block[first_child] != next.block[child] {
+                    forced = Some((first_child, child));
+                }
+            }
+        }
+        let labelled: BTreeSet<_> = next
+            .block
+            .iter()
+            .zip(&next.labels)
+            .filter_map(|(&block, label)| Some((block, (*label)?)))
+            .collect();
+        (!labelled
+            .iter()
+            .any(|&(block, label)| labelled.contains(&(block, !label))))
+        .then_some(next)
+    }
+
+    pub fn n_blocks(&self) -> usize {
+        self.block.iter().collect::<BTreeSet<_>>().len()
+    }
+
+    /// The labels and outputs that are left when those of one block count once.
+    fn n_observations(&self) -> usize {
+        let labels = self
+            .block
+            .iter()
+            .zip(&self.labels)
+            .filter(|(_, label)| label.is_some())
+            .map(|(&block, _)| (block, None));
+        let outputs = self
+            .edges
+            .iter()
+            .filter(|edge| edge.2.is_some())
+            .map(|edge| (self.block[edge.0], Some(edge.1)));
+        labels.chain(outputs).collect::<BTreeSet<_>>().len()
+    }
+
+    /// Each blue node with its red parent's rank and the symbol.
+    fn blues(&self, reds: &[(usize, Word)]) -> Vec<(usize, usize, Symbol)> {
+        let rank = |node: usize| {
+            reds.iter()
+                .position(|&(red, _)| self.block[red] == self.block[node])
+        };
+        let edges = self.edges.iter().filter(|edge| rank(edge.3).is_none());
+        edges
+            .filter_map(|edge| Some((self.block[edge.3], rank(edge.0)?, edge.1)))
+            .collect()
+    }
+
+    /// Whether `machine` puts the tree's nodes in just these blocks.
+    pub fn is_quotient_of(&self, machine: &Machine) -> bool {
+        let state = |word: &Word| match machine {
+            Machine::Dfa(dfa) => dfa.walk(0, word),
+            Machine::Mealy(mealy) => mealy.walk(0, word),
+            Machine::Turing(_) => unreachable!(),
+        };
+        let pairs: BTreeSet<_> = self.words.iter().map(state).zip(&self.block).collect();
+        pairs.len() == self.n_blocks() && pairs.len() == machine.n_states()
+    }
+}
+
+fn plain_rpni(sample: &[Example]) -> Quotient {
+    let (mut quotient, mut reds) = (Quotient::new(sample), vec![(0, Word::default())]);
+    loop {
+        let access = |(blue, rank, symbol): (usize, usize, Symbol)| {
+            (
+                reds[rank]
+                    .1
+                    .iter()
+                    .copied()
+                    .chain([symbol])
+                    .collect::<Word>(),
+                blue,
+            )
+        };
+        let Some((word, blue)) = quotient.blues(&reds).into_iter().map(access).min() else {
+            return quotient;
+        };
+        match reds.iter().find_map(|&(red, _)| quotient.merged(red, blue)) {
+            Some(merged) => quotient = merged,
+            None => reds.push((blue, word)),
+        }
+    }
+}
+
+/// Scores every pair in every round. A blue node that no red one takes is promoted once it is
+/// heavier than the best merge of the heavier ones.
+fn plain_edsm(sample: &[Example]) -> Quotient {
+    let (mut quotient, mut reds) = (Quotient::new(sample), vec![(0, Word::default())]);
+    loop {
+        let weight = |blue: usize| {
+            let mut below = BTreeSet::from([blue]);
+            while let Some(edge) = quotient.edges.iter().find(|edge| {
+                below.contains(&quotient.block[edge.0]) && !below.contains(&quotient.block[edge.3])
+            }) {
+                below.insert(quotient.block[edge.3]);
+            }
+            let has_label = |block: &&usize| {
+                quotient
+                    .block
+                    .iter()
+                    .zip(&quotient.labels)
+                    .any(|(other, label)| other == *block && label.is_some())
+            };
+            if quotient.edges[0].2.is_some() {
+                below.len() - 1
+            } else {
+                below.iter().filter(has_label).count()
+            }
+        };
+        let mut blues = quotient.blues(&reds);
+        blues.sort_by_key(|&(blue, rank, symbol)| (std::cmp::Reverse(weight(blue)), rank, symbol));
+        let (mut best, mut promoted) = (None::<(usize, Quotient)>, None);
+        for &(blue, ..) in &blues {
+            let merges: Vec<Quotient> = reds
+                .iter()
+                .filter_map(|&(red, _)| quotient.merged(red, blue))
+                .collect();
+            if merges.is_empty() && best.as_ref().is_none_or(|&(score, _)| score < weight(blue)) {
+                promoted = Some(blue);
+                break;
+            }
+            for merged in merges {
+                let score = quotient.n_observations() - merged.n_observations();
+                if best.as_ref().is_none_or(|&(lead, _)| score > lead) {
+                    best = Some((score, merged));
+                }
+            }
+        }
+        match (promoted, best) {
+            (Some(blue), _) => reds.push((blue, Word::default())),
+            (None, Some((_, merged))) => quotient = merged,
+            (None, None) => return quotient,
+        }
+    }
+}
+
+/// Labelled words over two or three symbols, or Mealy traces, from a small random machine.
+pub fn sample(seed: u64, count: usize, longest: usize) -> Vec<Example> {
+    let (budget, rng) = (Budget::default(), &mut Rng::new(seed));
+    let alphabet = Alphabet::from(if seed.is_multiple_of(2) { "ab" } else { "abc" });
+    let dfa = random::dfa(&budget, rng, 5, alphabet.clone()).unwrap();
+    let mealy = random::mealy(&budget, rng, 4, alphabet.clone(), &Alphabet::from("xy")).unwrap();
+    let example = |_| {
+        let length = 1 + rng.below(longest);
+        let word = rng.word(&alphabet, length);
+        let observation = if seed.is_multiple_of(3) {
+            Observation::Output(mealy.translate(&word).unwrap(), None)
+        } else {
+            Observation::Label(dfa.accepts(&word))
+        };
+        Example::new(word, observation)
+    };
+    let sample: Vec<Example> = (0..count).map(example).collect();
+    if sample.iter().all(|example| example.label() == Some(true)) {
+        self::sample(seed + 6000, count, longest)
+    } else {
+        sample
+    }
+}
+
+#[test]
+fn rpni_and_edsm_make_the_merges_of_the_plain_procedures() {
+    let budget = Budget::default();
+    for seed in 0..150 {
+        let sample = sample(seed, 14, 6);
+        assert!(
+            plain_rpni(&sample).is_quotient_of(&learn::rpni(&budget, &sample).unwrap().machine),
+            "rpni, seed {seed}"
+        );
+        assert!(
+            plain_edsm(&sample).is_quotient_of(&learn::edsm(&budget, &sample).unwrap().machine),
+            "edsm, seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn every_learner_fits_its_sample_in_any_order() {
+    let budget = Budget::default();
+    for seed in 0..40 {
+        let sample = sample(seed, 30, 7);
+        let mut shuffled = sample.clone();
+        Rng::new(seed).shuffle(&mut shuffled);
+        for learner in [learn::rpni, learn::edsm, learn::auto] {
+            let machine = learner(&budget, &sample).unwrap().machine;
+            assert!(
+                sample
+                    .iter()
+                    .all(|example| misfit(&budget, &machine, example).unwrap().is_none()),
+                "seed {seed}"
+            );
+            assert!(
+                machine.is_identical(&learner(&budget, &shuffled).unwrap().machine),
+                "seed {seed}"
+            );
+        }
+    }
+}
