@@ -5,6 +5,7 @@ pub mod base;
 pub mod check;
 pub mod eval;
 pub mod formats;
+pub mod languages;
 pub mod learn;
 pub mod sample;
 pub mod session;

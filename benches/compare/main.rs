@@ -5,6 +5,7 @@
 
 mod harness;
 mod merging;
+mod positive;
 
 use harness::Bench;
 
@@ -14,6 +15,7 @@ const GROUPS: &[Group] = &[
     ("startup", startup),
     ("edsm", merging::edsm),
     ("rpni", merging::rpni),
+    ("positive", positive::positive),
 ];
 
 fn startup(bench: &Bench) {

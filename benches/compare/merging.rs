@@ -39,7 +39,9 @@ pub fn abbadingo(size: u32, count: u32) -> String {
 }
 
 /// The states and the test accuracy of a model, and whether it equals ilp's.
-fn judge(bench: &Bench, model: &str) -> Option<(f64, f64, bool)> {
+type Judgement = Option<(f64, f64, bool)>;
+
+fn judge(bench: &Bench, model: &str) -> Judgement {
     let script = format!(
         "machine M = load({model:?}); print states(M), accuracy(M, load(\"test.jsonl\")), verdict(M == load(\"ilp.dot\"))"
     );
@@ -63,7 +65,7 @@ pub fn compare(
     peers: &[&str],
 ) {
     let data = format!("training.{extension}");
-    let mut rows: Vec<Vec<(Measure, Option<(f64, f64, bool)>)>> = vec![Vec::new(); peers.len() + 1];
+    let mut rows: Vec<Vec<(Measure, Judgement)>> = vec![Vec::new(); peers.len() + 1];
     for seed in seeds(3) {
         bench.script(&format!(
             "let seed = {seed}; {problem}; save Training to {data:?}; save Test to \"test.jsonl\""

@@ -21,6 +21,14 @@ impl Element {
         }
     }
 
+    /// Its symbols, or its binary digits.
+    pub fn size(&self) -> usize {
+        match self {
+            Element::Word(word) => word.len(),
+            Element::Nat(nat) => dashu_int::ops::BitTest::bit_len(nat),
+        }
+    }
+
     pub fn as_nat(&self) -> Option<&UBig> {
         match self {
             Element::Nat(nat) => Some(nat),

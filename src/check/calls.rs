@@ -65,7 +65,7 @@ impl Checker<'_> {
         if let Written::Name(name) = &callee.kind
             && self.look_up(name).is_none()
             && let Some(first) = self.library.signatures[self.library.named(&name.text)].first()
-            && !(first.result == Type::Family && first.is_value())
+            && !(first.result == Type::Family && first.parameters.is_empty())
         {
             return self.call_builtin(&name.text, arguments, span);
         }

@@ -16,7 +16,11 @@ impl Value {
     pub(super) fn is_callable(&self) -> bool {
         matches!(
             self,
-            Value::Function(_) | Value::Builtin(_) | Value::Machine(_) | Value::Language(_)
+            Value::Function(_)
+                | Value::Builtin(_)
+                | Value::Machine(_)
+                | Value::Language(_)
+                | Value::Family(_)
         )
     }
 }
@@ -78,6 +82,10 @@ impl Interpreter {
                     bind(*first).map_err(|(_, message)| message)?;
                 }
                 self.call_builtin(base, &candidates, &[])
+            }
+            Value::Family(family) => {
+                let arguments = self.stack.split_off(base);
+                Ok(family.language(self, arguments, &labels)?.into())
             }
             Value::Machine(_) | Value::Language(_) if labels != [None] => {
                 Err("a machine takes one argument, its input".into())
@@ -234,6 +242,44 @@ impl Interpreter {
             Some(span) if !self.sources.get(span.source).is_library => fault,
             _ => fault.moved_to(call),
         }
+    }
+
+    /// Gives `work` a frame of the closure, with these arguments, without calling it.
+    pub(super) fn in_frame<X>(
+        &mut self,
+        closure: &Arc<Closure>,
+        arguments: impl IntoIterator<Item = Value>,
+        work: impl FnOnce(&mut Self, Frame) -> Outcome<X>,
+    ) -> Outcome<X> {
+        let base = self.stack.len();
+        self.stack.extend(arguments);
+        self.stack
+            .resize(base + closure.function.n_slots, Value::Unit);
+        let result = self.nested(|cx| {
+            work(
+                cx,
+                Frame {
+                    base,
+                    closure: Some(closure),
+                },
+            )
+        });
+        self.stack.truncate(base);
+        result
+    }
+
+    /// For work whose result is cached: were its calls counted, `within` would depend on the cache.
+    pub(super) fn uncounted<X>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Outcome<X>,
+    ) -> Outcome<X> {
+        let saved = (
+            self.n_calls,
+            std::mem::replace(&mut self.last_call, u64::MAX),
+        );
+        let result = work(self);
+        (self.n_calls, self.last_call) = saved;
+        result
     }
 
     /// The result of `run`, or none if it takes more than `n_steps` calls.

@@ -14,8 +14,13 @@ use crate::syntax::ast::{Comparison, Operator};
 
 /// Sorts stably, or refuses keys that have no order.
 pub fn sort_by_key<X>(items: &mut [X], key: impl Fn(&X) -> &Value) -> Outcome<()> {
-    let unordered =
-        |one: &Value, other: &Value| format!("{} and {} have no order", one.brief(), other.brief());
+    let unordered = |one: &Value, other: &Value| {
+        format!(
+            "{} cannot be put in order with {}",
+            one.type_of().described(),
+            other.type_of().described()
+        )
+    };
     // Sorting may panic if the order is not total, and it is total over values of one plain type.
     let mut common = crate::check::Type::Never;
     for (item, previous) in items.iter().zip(items.iter().take(1).chain(items.iter())) {
@@ -115,7 +120,13 @@ impl Interpreter {
                 .into()
             }
             (Value::Machine(Machine::Turing(one)), Value::Machine(Machine::Turing(other))) => {
-                Claim::attempted(self.same_function(one, other))?.into()
+                match Claim::attempted(self.same_function(one, other))? {
+                    open if open.truth().is_none() => self
+                        .assumed("==", &[left.clone(), right.clone()])?
+                        .unwrap_or(open)
+                        .into(),
+                    settled => settled.into(),
+                }
             }
             (Value::Alphabet(alphabet), other) | (other, Value::Alphabet(alphabet)) => {
                 (self.convert::<Alphabet>(other)? == *alphabet).into()
@@ -223,6 +234,10 @@ impl Interpreter {
     pub(super) fn contains(&mut self, container: Value, item: Value) -> Outcome {
         if is_language(&container) {
             return self.call(&container, [item]);
+        }
+        if let Value::Family(family) = &container {
+            let language = self.convert(&item)?;
+            return Ok(Claim::attempted(family.has(self, &language))?.into());
         }
         if let Value::Set(items) = &container {
             return Ok(set_contains(items, &item).into());

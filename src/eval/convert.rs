@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use super::family::Family;
 use super::language::Language;
 use super::learner::Learner;
 use super::presentation::Presentation;
 use super::run::Run;
+use super::table::Table;
 use super::{Claim, Fault, Interpreter, Items, Outcome, Value};
 use crate::automata::{Dfa, Kind, Machine, Mealy, Turing};
 use crate::base::{Alphabet, Element, Symbol, Word};
@@ -90,6 +92,8 @@ typed! {
     for Arc<Turing> => Type::Machine(Some(Kind::Turing)),
     for Language => Type::LANGUAGE,
     for Arc<Language> => Type::LANGUAGE,
+    for Family => Type::Family,
+    for Arc<Family> => Type::Family,
     for Example => Type::Example(None),
     for Presentation => Type::PRESENTATION,
     for Arc<Presentation> => Type::PRESENTATION,
@@ -97,6 +101,8 @@ typed! {
     for Arc<Learner> => Type::LEARNER,
     for Claim => Type::Claim,
     for Arc<Run> => Type::Run,
+    for Table => Type::Table,
+    for Arc<Table> => Type::Table,
     <X> for Option<X> => X::declared().optional(),
     <X> for Vec<X> => X::declared().list(),
     <X> for List<X> => X::declared().list(),
@@ -190,6 +196,10 @@ from_value! {
         Value::Language(language) => Ok(language),
         Value::Machine(Machine::Dfa(dfa)) => Ok(Language::of_dfa(dfa).into()),
     }
+    for Arc<Family>, |cx| {
+        Value::Family(family) => { let _ = cx; Ok(family) },
+        list @ Value::List(_) => Ok(Family::listed(Vec::from_value(cx, list)?).into()),
+    }
     for Example, |cx| {
         Value::Example(example) => { let _ = cx; Ok(Arc::unwrap_or_clone(example)) },
         input @ (Value::Word(_) | Value::Nat(_) | Value::Big(_)) => Ok(Example::new(Element::from_value(cx, input)?, Observation::Member)),
@@ -205,6 +215,9 @@ from_value! {
     for Claim, |_| {
         Value::Claim(claim) => Ok(Arc::unwrap_or_clone(claim)),
         Value::Bool(truth) => Ok(truth.into()),
+    }
+    for Arc<Table>, |_| {
+        Value::Table(table) => Ok(table),
     }
     for Arc<Run>, |_| {
         Value::Run(run) => Ok(run),
@@ -317,6 +330,9 @@ impl<X: Typed> FromValue for Sequence<X> {
             Value::List(items) | Value::Set(items) => items,
             Value::Word(word) => of_symbols(&word),
             Value::Alphabet(alphabet) => of_symbols(&alphabet),
+            Value::Table(table) => {
+                Vec::from_iter(table.rows.iter().cloned().map(Value::tuple)).into()
+            }
             Value::Presentation(presentation) => {
                 Vec::from_iter(presentation.all(cx)?.iter().cloned().map(Value::from)).into()
             }
@@ -425,6 +441,7 @@ impl Interpreter {
             (Type::Word, value) => Word::from_value(self, value)?.into(),
             (Type::Alphabet, value) => Alphabet::from_value(self, value)?.into(),
             (Type::Machine(_), value) => Machine::from_value(self, value)?.into(),
+            (Type::Family, value) => Value::Family(FromValue::from_value(self, value)?),
             (Type::Presentation(_), value) => {
                 Value::Presentation(FromValue::from_value(self, value)?)
             }

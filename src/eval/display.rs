@@ -49,12 +49,14 @@ impl fmt::Debug for Value {
             }
             Value::Alphabet(alphabet) => write!(f, "{alphabet:?}"),
             Value::Language(language) => f.write_str(&language.name),
+            Value::Family(family) => f.write_str(&family.name),
             Value::Machine(machine) => f.write_str(&script::machine(machine)),
             Value::Example(example) => write!(f, "{example}"),
             Value::Presentation(presentation) => write!(f, "{presentation}"),
             Value::Learner(learner) => f.write_str(&learner.name),
             Value::Claim(claim) => write!(f, "{claim}"),
             Value::Run(run) => write!(f, "{run}"),
+            Value::Table(table) => write!(f, "{table}"),
         }
     }
 }
@@ -90,6 +92,7 @@ impl Value {
                 .collect(),
             Value::Alphabet(alphabet) => alphabet.iter().map(|symbol| symbol.to_string()).collect(),
             Value::Example(example) => example_json(example),
+            Value::Table(table) => table.json_rows().collect(),
             Value::Machine(machine) => machine_json(machine),
             Value::Claim(claim) => {
                 json!({ "verdict": claim.verdict.name(), "witness": claim.witness.to_json(), "details": claim.reasons })

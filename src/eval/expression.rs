@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::convert::FromValue;
+use super::family::Family;
+use super::language::{Form, Language};
 use super::operators::small_arithmetic;
 use super::value::{Closure, Nested};
 use super::{Claim, Frame, Interpreter, Outcome, Value};
@@ -176,6 +178,20 @@ impl Interpreter {
         }))
     }
 
+    /// A set-builder as it was written, with the naturals and words that it has captured put in.
+    fn describe_builder(&self, condition: &Closure) -> String {
+        let plain = condition
+            .function
+            .captures
+            .iter()
+            .zip(&condition.captured.0)
+            .filter(|(_, value)| matches!(value, Value::Nat(_) | Value::Big(_) | Value::Word(_)));
+        let values: Vec<(&str, String)> = plain
+            .map(|(capture, value)| (self.sources.text(capture.span), value.brief()))
+            .collect();
+        self.sources.quote_with(condition.function.span, &values)
+    }
+
     #[inline(never)]
     fn evaluate_rarely(&mut self, frame: Frame, expression: &Expression) -> Outcome {
         let on_its_line = |cx: &Self, input: Element, observation| {
@@ -256,9 +272,22 @@ impl Interpreter {
             Kind::Simulate { clauses, is_shown } => {
                 self.simulate(frame, clauses, is_shown.then_some(expression.span))?
             }
-            Kind::Builder(..) | Kind::Quantifier(_) | Kind::Family(_) | Kind::Named(..) => {
-                return Err("families and set-builders cannot be run yet".into());
+            Kind::Builder(domain, condition) => {
+                let (universe, condition) =
+                    (self.universe(frame, domain)?, self.close(frame, condition)?);
+                Language::new(
+                    self.describe_builder(&condition),
+                    universe,
+                    Form::Builder(condition),
+                )
+                .into()
             }
+            Kind::Quantifier(quantifier) => self.quantify(frame, quantifier)?.into(),
+            Kind::Family(family) => self.declare_family(frame, family)?.into(),
+            Kind::Named(family, name) => self
+                .evaluate_as::<Arc<Family>>(frame, family)?
+                .renamed(name)
+                .into(),
             Kind::Nat(_)
             | Kind::Local(_)
             | Kind::Captured(_)

@@ -1,5 +1,6 @@
 //! Running a checked script. The evaluator hands its results to a [`Sink`], and never prints.
 
+mod agreement;
 mod arguments;
 pub mod builtins;
 mod call;
@@ -8,15 +9,19 @@ mod compare;
 mod convert;
 mod display;
 mod expression;
+mod facts;
+mod family;
 mod fault;
 mod files;
 mod language;
 mod learner;
 mod operators;
 mod presentation;
+mod quantifier;
 mod report;
 mod run;
 mod statement;
+mod table;
 mod value;
 
 use std::sync::Arc;
@@ -40,6 +45,7 @@ pub struct Interpreter {
     /// The worst verdict that a statement has reported.
     pub verdict: Verdict,
     globals: Vec<Value>,
+    assumptions: Vec<Arc<facts::Assumption>>,
     /// The slots of every call in progress.
     stack: Vec<Value>,
     depth: usize,
@@ -61,6 +67,7 @@ struct Frame<'a> {
 #[derive(Clone, Copy)]
 pub struct Checkpoint {
     n_globals: usize,
+    n_assumptions: usize,
 }
 
 impl Interpreter {
@@ -71,6 +78,7 @@ impl Interpreter {
             sink,
             verdict: Verdict::Holds,
             globals: Vec::new(),
+            assumptions: Vec::new(),
             stack: Vec::new(),
             depth: 0,
             n_calls: 0,
@@ -98,11 +106,13 @@ impl Interpreter {
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             n_globals: self.globals.len(),
+            n_assumptions: self.assumptions.len(),
         }
     }
 
     pub fn restore(&mut self, checkpoint: Checkpoint) {
         self.globals.truncate(checkpoint.n_globals);
+        self.assumptions.truncate(checkpoint.n_assumptions);
     }
 
     fn report(&mut self, report: Report) -> Outcome<()> {

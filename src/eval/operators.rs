@@ -123,6 +123,13 @@ impl Interpreter {
                     examples.len(),
                 )
             }
+            Value::Family(family) => {
+                let languages = family.first(self, index.saturating_add(1))?;
+                (
+                    languages.get(index).cloned().map(Value::from),
+                    languages.len(),
+                )
+            }
             Value::Tuple(parts) => (parts.get(index).cloned(), parts.len()),
             other => {
                 let items = Sequence::<Value>::from_value(self, other)?.0;

@@ -40,7 +40,10 @@ impl Interpreter {
                 self.report(Report::new("print", span, joined(&values, " ")).with("values", values))
             }
             StatementKind::Check(expression) => self.check(frame, expression),
-            StatementKind::Assume { .. } => Err("assumptions cannot be run yet".into()),
+            StatementKind::Assume { claim, source } => {
+                let (claim, source) = (self.close(frame, claim)?, self.evaluate_as(frame, source)?);
+                self.assume(claim, source)
+            }
             StatementKind::Learn {
                 name,
                 place,

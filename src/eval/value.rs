@@ -7,10 +7,12 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::Claim;
+use super::family::Family;
 use super::language::Language;
 use super::learner::Learner;
 use super::presentation::Presentation;
 use super::run::Run;
+use super::table::Table;
 use crate::automata::Machine;
 use crate::base::{Alphabet, Element, Symbol, Word};
 use crate::check::tree::Function;
@@ -38,12 +40,14 @@ pub enum Value {
     Function(Arc<Closure>),
     Alphabet(Alphabet),
     Language(Arc<Language>),
+    Family(Arc<Family>),
     Machine(Machine),
     Example(Arc<Example>),
     Presentation(Arc<Presentation>),
     Learner(Arc<Learner>),
     Claim(Arc<Claim>),
     Run(Arc<Run>),
+    Table(Arc<Table>),
 }
 
 /// A shared run of values.
@@ -182,12 +186,44 @@ impl Value {
             }
             Value::Alphabet(_) => Type::Alphabet,
             Value::Language(_) => Type::LANGUAGE,
+            Value::Family(_) => Type::Family,
             Value::Machine(machine) => Type::Machine(Some(machine.kind())),
             Value::Example(example) => Type::Example(Some(example.kind())),
             Value::Presentation(_) => Type::PRESENTATION,
             Value::Learner(_) => Type::LEARNER,
             Value::Claim(_) => Type::Claim,
             Value::Run(_) => Type::Run,
+            Value::Table(_) => Type::Table,
+        }
+    }
+
+    /// Whether the two are one thing, by their making alone. It may miss, but never errs.
+    pub fn is_identical(&self, other: &Value) -> bool {
+        let all = |one: &[Value], other: &[Value]| {
+            one.len() == other.len()
+                && one
+                    .iter()
+                    .zip(other)
+                    .all(|(one, other)| deeper(|| one.is_identical(other)))
+        };
+        match (self, other) {
+            (Value::List(one), Value::List(other)) | (Value::Tuple(one), Value::Tuple(other)) => {
+                all(one, other)
+            }
+            (Value::Function(one), Value::Function(other)) => {
+                Arc::ptr_eq(one, other)
+                    || (Arc::ptr_eq(&one.function, &other.function)
+                        && all(&one.captured.0, &other.captured.0))
+            }
+            (Value::Builtin(one), Value::Builtin(other)) => one == other,
+            (Value::Language(one), Value::Language(other)) => {
+                Arc::ptr_eq(one, other) || one.is_identical(other)
+            }
+            (Value::Family(one), Value::Family(other)) => one.is_identical(other),
+            (Value::Machine(one), Value::Machine(other)) => one.is_identical(other),
+            (Value::Learner(one), Value::Learner(other)) => Arc::ptr_eq(one, other),
+            (Value::Real(_), Value::Nat(_)) | (Value::Nat(_), Value::Real(_)) => false,
+            _ => self.order(other) == Some(Ordering::Equal),
         }
     }
 
@@ -259,9 +295,12 @@ value_from! {
     Machine => |machine| Value::Machine(machine),
     Language => |language| Value::Language(language.into()),
     Arc<Language> => |language| Value::Language(language),
+    Family => |family| Value::Family(family.into()),
+    Arc<Family> => |family| Value::Family(family),
     Presentation => |presentation| Value::Presentation(presentation.into()),
     Learner => |learner| Value::Learner(learner.into()),
     Claim => |claim| Value::Claim(claim.into()),
+    Table => |table| Value::Table(table.into()),
     Run => |run| Value::Run(run.into()),
     Example => |example| match example {
         Example { input, observation: Observation::Member, line: None } => input.into(),

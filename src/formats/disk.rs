@@ -69,7 +69,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), String> {
         // Writing through a link keeps the link.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if let Some(folder) = path.parent() {
-            std::fs::create_dir_all(folder)?;
+            std::fs::create_dir_all(folder).map_err(|error| {
+                if folder.is_file() {
+                    std::io::ErrorKind::NotADirectory.into()
+                } else {
+                    error
+                }
+            })?;
         }
         let mut file = AtomicWriteFile::open(path)?;
         file.write_all(bytes)?;

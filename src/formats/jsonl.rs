@@ -123,9 +123,15 @@ fn example(text: &str) -> Result<Example, String> {
         );
     }
     let line: Line = serde_json::from_str(text).map_err(|error| {
-        error
+        let problem = error
             .to_string()
             .replace(" at line 1 column", ", at column")
+            .replace("expected ident", "expected true, false or null");
+        if error.is_data() {
+            problem
+        } else {
+            format!("this is not JSON: {problem}")
+        }
     })?;
     let word = |Field(element): Field, key: &str| {
         element

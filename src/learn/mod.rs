@@ -2,14 +2,18 @@
 
 mod auto;
 mod merging;
+mod positive;
 mod traces;
 mod tree;
 
 pub use auto::auto;
 pub use merging::{edsm, rpni};
+pub use positive::{reversible, testable};
 pub use tree::Tree;
 
 use crate::automata::Machine;
+use crate::base::{Budget, Failure};
+use crate::sample::{Example, misfit};
 
 /// A learned machine, and what is known of it.
 #[derive(Clone, Debug)]
@@ -21,4 +25,27 @@ pub struct Learned {
     pub proved_minimal: bool,
     /// It takes more bits to write down than the observations that it explains.
     pub looks_memorised: bool,
+}
+
+impl Learned {
+    /// No machine is returned before every example has been replayed on it.
+    fn replayed(budget: &Budget, machine: Machine, sample: &[Example]) -> Result<Learned, Failure> {
+        for (position, example) in sample.iter().enumerate() {
+            budget.poll_at(position)?;
+            if let Some(misfit) = misfit(budget, &machine, example)? {
+                let (example, place) = (example.brief(), example.place(position));
+                return Err(format!(
+                    "a fault in ilp: the learned machine fails {example} {place}: {}",
+                    misfit.reason
+                )
+                .into());
+            }
+        }
+        Ok(Learned {
+            machine,
+            method: None,
+            proved_minimal: false,
+            looks_memorised: false,
+        })
+    }
 }

@@ -4,7 +4,7 @@ use super::Learned;
 use super::traces::{Seen, Trace, contradiction, traces};
 use crate::automata::{Automaton, Dfa, Kind, Machine, Mealy, State, Turing};
 use crate::base::{Alphabet, Budget, Failure, Limit, Stop, Symbol};
-use crate::sample::{Example, misfit};
+use crate::sample::Example;
 
 /// What was observed at a node: its label in a DFA's tree, and otherwise 1 more than the column
 /// of the output on the edge into it.
@@ -209,22 +209,9 @@ impl<'a> Tree<'a> {
 
     /// The machine for `draft`, after replaying every example on it.
     pub(super) fn conclude(&self, budget: &Budget, draft: &Draft) -> Result<Learned, Failure> {
-        let machine = self.machine(draft);
-        for (position, example) in self.sample.iter().enumerate() {
-            if let Some(misfit) = misfit(budget, &machine, example)? {
-                let (example, place) = (example.brief(), example.place(position));
-                return Err(format!(
-                    "a fault in ilp: the learned machine fails {example} {place}: {}",
-                    misfit.reason
-                )
-                .into());
-            }
-        }
         Ok(Learned {
-            machine,
-            method: None,
-            proved_minimal: false,
             looks_memorised: self.looks_memorised(draft),
+            ..Learned::replayed(budget, self.machine(draft), self.sample)?
         })
     }
 

@@ -218,6 +218,12 @@ impl Comparison {
         accepted >> (ordering as i8 + 1) & 1 == 1
     }
 
+    /// The comparison that says the same with its sides exchanged.
+    pub fn flipped(self) -> Comparison {
+        use Comparison::*;
+        [Equal, Unequal, Greater, AtLeast, Less, AtMost][self as usize]
+    }
+
     pub fn is_equality(self) -> bool {
         matches!(self, Comparison::Equal | Comparison::Unequal)
     }

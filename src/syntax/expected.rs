@@ -60,7 +60,7 @@ pub fn explain(error: &Error<Rule>, text: &str, span: impl Fn(Range<usize>) -> S
             text,
             token,
             has(Rule::name) || has(Rule::parameter),
-            has(Rule::slash),
+            has(Rule::slash) || has(Rule::symbol) || has(Rule::symbols),
         )
     });
     Diagnostic::error(

@@ -103,6 +103,11 @@ impl Sources {
 
     /// The text of `span` on one line, without its comments.
     pub fn quote(&self, span: Span) -> String {
+        self.quote_with(span, &[])
+    }
+
+    /// The same, with some names replaced.
+    pub fn quote_with(&self, span: Span, replacements: &[(&str, String)]) -> String {
         let text = self.text(span);
         let mut line = String::new();
         let mut end = 0;
@@ -110,7 +115,12 @@ impl Sources {
             if token.start > end {
                 line.push(' ');
             }
-            line.push_str(token.text);
+            line.push_str(
+                replacements
+                    .iter()
+                    .find(|(name, _)| *name == token.text)
+                    .map_or(token.text, |(_, value)| value),
+            );
             end = token.end();
         }
         line

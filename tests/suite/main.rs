@@ -7,6 +7,7 @@ mod common;
 mod docs;
 mod formats;
 mod golden;
+mod languages;
 mod merging;
 #[cfg(unix)]
 mod repl;

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use crate::automata::Machine;
 use crate::automata::regex::Regex;
 use crate::automata::{Dfa, SetOperation};
+use crate::base::Element;
 use crate::base::text::quoted;
 use crate::base::{Alphabet, Word};
 use crate::check::{Evident, Type};
 use crate::eval::convert::Rest;
-use crate::eval::language::Language;
-use crate::eval::{Interpreter, Outcome, Value};
+use crate::eval::language::{Form, Language, Universe};
+use crate::eval::{Claim, Interpreter, Outcome};
+use crate::languages::patterns::{Matcher, Pattern};
 
 builtins! {
     /// The words that a regular expression matches as a whole. `.` and negated classes range over
@@ -22,11 +25,53 @@ builtins! {
         Ok(Language::regular(format!("regex({}{over})", quoted(&expression)), dfa.into()))
     }
 
-    /// The language of just these words.
+    /// The language of just these words, or these naturals.
     /// > check finite(["a", "ab"]) == regex("ab?")
-    fn finite(cx, members: Vec<Word>) -> Language {
-        let dfa = Dfa::of_words(&cx.budget, members.iter())?;
-        Ok(Language::regular(format!("finite({:?})", Value::from(members)), dfa.into()))
+    fn finite(_, members: Vec<Element>) -> Language {
+        Language::finite(members)
+    }
+
+    /// The words made by putting a non-empty word for each `{variable}`, the same at each of its
+    /// places. `{{` and `}}` are the braces themselves. With `tokens`, the symbols are the parts
+    /// between blanks. Without `over`, it takes the alphabet of whatever it meets.
+    /// > check "3004213" in pattern("3{x}{x}42{y}")
+    /// > check word("user", "mary", "ann") in pattern("user {name}", tokens: true)
+    #[refine(pattern_literal)]
+    fn pattern(_, text: String, over: Option<Alphabet>, tokens: bool = false) -> Language {
+        Ok(Language::of_pattern(Pattern::parse(&text, tokens)?, over))
+    }
+
+    /// Each variable of a pattern with what it stands for in a word, or `none` if the word is not
+    /// in the language. Earlier variables are as short as they can be.
+    /// > check match(pattern("{a}-{b}"), "x-yz") == [("a", "x"), ("b", "yz")]
+    fn r#match(cx, pattern: Arc<Language>, word: Word) -> Option<Vec<(String, Word)>> {
+        let Form::Pattern(form) = &pattern.form else { return Err(format!("{} is not a pattern", pattern.brief()).into()) };
+        let values = Matcher::new(form).values(&cx.budget, &word)?.filter(|_| pattern.universe.holds(&word.into()));
+        Ok(values.map(|values| form.names().iter().cloned().zip(values).collect()))
+    }
+
+    /// Whether a language has no member. Where it fails, the witness is the least one.
+    /// > check is_empty(intersection(regex("a+"), regex("b+")))
+    fn is_empty(cx, language: Arc<Language>) -> Claim {
+        language.is_empty(cx)
+    }
+
+    /// Whether a language has finitely many members.
+    /// > check is_finite(regex("a{1,9}")) and not is_finite(pattern("{x}{x}"))
+    fn is_finite(cx, language: Arc<Language>) -> Claim {
+        match language.is_finite(cx)? {
+            Some(truth) => Ok(truth.into()),
+            None => Ok(Claim::unknown(language.dfa(cx)?.err().unwrap_or_default())),
+        }
+    }
+
+    /// The minimal DFA for the binary numerals, without leading zeros, of a set of naturals.
+    /// > check numerals(finite([0, 2, 3])) == finite(["", "10", "11"])
+    fn numerals(cx, naturals: Arc<Language>) -> Machine {
+        if naturals.universe != Universe::Nats {
+            return Err(format!("{} holds words, not naturals", naturals.brief()).into());
+        }
+        Ok(naturals.dfa(cx)?.map_err(|reason| format!("no DFA was found: {reason}"))?.minimize(&cx.budget)?.into())
     }
 
     /// Every word over an alphabet. As an argument, `Bits*` says the same.
@@ -71,6 +116,18 @@ fn parse_regex(text: &str, has_alphabet: bool) -> Result<Regex, String> {
         return Err("`.` and negated classes need an alphabet, as in `regex(\".*\", over: \"01\")`; for the full stop itself, write `\\.`".into());
     }
     Ok(regex)
+}
+
+fn pattern_literal(arguments: &[Option<Evident>]) -> Result<Type, String> {
+    let Some(text) = arguments[0]
+        .as_ref()
+        .and_then(|argument| argument.literal.as_ref())
+    else {
+        return Ok(Type::LANGUAGE);
+    };
+    Ok(Type::Language {
+        is_evidently_infinite: !Pattern::parse(&text.text(), false)?.names().is_empty(),
+    })
 }
 
 fn regex_literal(arguments: &[Option<Evident>]) -> Result<Type, String> {

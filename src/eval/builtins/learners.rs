@@ -2,12 +2,20 @@
 
 use std::sync::Arc;
 
+use crate::base::Element;
 use crate::check::{Suits, Type};
 use crate::eval::Value;
-use crate::eval::learner::{AUTO, Learner, Task, passive};
+use crate::eval::convert::{Either, Function};
+use crate::eval::family::Family;
+use crate::eval::language::Language;
+use crate::eval::learner::{
+    AUTO, BY_TELLTALES, DESCRIPTIVE, ENUMERATION, Learner, Procedure, TESTABLE, Task, Telltales,
+    by_telltales, descriptive, enumeration, iterative, passive, testable,
+};
 use crate::eval::presentation::Presentation;
 use crate::learn;
 
+const REVERSIBLE: Suits = Suits::positive("reversible");
 const RPNI: Suits = Suits::machines("rpni");
 const EDSM: Suits = Suits::machines("edsm");
 
@@ -39,10 +47,73 @@ builtins! {
         Ok(passive(&EDSM, learn::edsm))
     }
 
+    /// The least strictly `k`-testable language that holds the positive words: a word is in it if
+    /// they show its first `k - 1` symbols, its last `k - 1`, and each `k` in a row.
+    /// > learn H from ["ab", "abab"] with testable(k: 2)
+    /// > check H == regex("(ab)+")
+    #[refine(|_| Ok(Type::Learner(Some(&TESTABLE))))]
+    fn testable(_, k: usize = 2) -> Learner {
+        if k == 0 { Err("`k` is at least 1".into()) } else { Ok(testable(k)) }
+    }
+
+    /// The least `k`-reversible language that holds the positive words (Angluin 1982).
+    /// > learn H from ["", "aa"] with reversible(k: 0)
+    /// > check H == regex("(aa)*")
+    #[refine(|_| Ok(Type::Learner(Some(&REVERSIBLE))))]
+    fn reversible(_, k: usize = 0) -> Learner {
+        Ok(passive(&REVERSIBLE, move |budget, sample| learn::reversible(budget, sample, k)).named(format!("reversible(k: {k})")))
+    }
+
+    /// In a family: its first language that fits the examples (Gold 1967).
+    /// > learn H from ["a"] in [regex("a*"), regex("a")] with enumeration
+    /// > check H == regex("a*")
+    #[refine(|_| Ok(Type::Learner(Some(&ENUMERATION))))]
+    fn enumeration(_) -> Learner {
+        Ok(enumeration())
+    }
+
+    /// The machine of Angluin's Theorem 1: the first language that holds the sample and whose
+    /// tell-tale lies in it. `telltales` is a function of a language, or of a language and a
+    /// number of steps; `procedure` is "thickness" (Corollary 2) or "inclusion" (Corollary 3).
+    /// Where it must scan, it reaches `pace` languages and takes `pace` steps for each example. A
+    /// `responsive` one guesses the first language that fits where it would have no guess.
+    /// > learn H from ["a"] in [regex("a*"), regex("a")] with by_telltales
+    /// > check H == regex("a")
+    #[refine(|_| Ok(Type::Learner(Some(&BY_TELLTALES))))]
+    fn by_telltales(_, telltales: Option<Either<Function<(Arc<Language>,), Vec<Element>>, Function<(Arc<Language>, u64), Vec<Element>>>>, procedure: Option<String>, responsive: bool = false, pace: usize = 1) -> Learner {
+        let telltales = match (telltales, procedure) {
+            (None, None) => Telltales::OfFamily,
+            (Some(Either::Left(function)), None) => Telltales::Computed(function.0),
+            (Some(Either::Right(function)), None) => Telltales::Listed(function.0),
+            (None, Some(procedure)) => Telltales::By(Procedure::parse(&procedure)?),
+            _ => return Err("give `telltales` or `procedure`, not both".into()),
+        };
+        Ok(by_telltales(telltales, responsive, pace))
+    }
+
+    /// The machine of Theorem 5: it keeps a guess while it fits, and otherwise guesses a language
+    /// that holds the sample and has no smaller one that does. `by` finds one for a list, in place
+    /// of the family's own method.
+    /// > learn H from ["00", "11"] in patterns("01") with descriptive
+    /// > check H == pattern("{x}{x}")
+    #[refine(|_| Ok(Type::Learner(Some(&DESCRIPTIVE))))]
+    fn descriptive(_, by: Option<Function<(Vec<Value>,), Option<Arc<Language>>>>) -> Learner {
+        Ok(descriptive(by.map(|function| function.0)))
+    }
+
+    /// A learner that keeps only its last guess: `step` takes that, at first `start`, and the next
+    /// example.
+    /// > learn H from [2, 7, 4] with iterative(fn(best, n) = max(best, n), start: 0)
+    /// > check H == 7
+    fn iterative(_, step: Function<(Value, Value), Value>, start: Option<Value>) -> Learner {
+        Ok(iterative(step.0, start.into()))
+    }
+
     /// A learner's guess after these examples, or `none`. Unlike `learn`, it reports nothing.
     /// > check guess(rpni, [+"", -"a", +"aa"]) == regex("(aa)*")
-    fn guess(cx, learner: Arc<Learner>, examples: Arc<Presentation>) -> Value {
+    fn guess(cx, learner: Arc<Learner>, examples: Arc<Presentation>, family: Option<Arc<Family>>) -> Value {
         let seen = examples.all(cx)?;
-        Ok(learner.start(cx, &Task { kind: examples.shape.kind })?.guess(cx, &seen)?.value)
+        let task = examples.shape.kind.map_or(Task { kind: None, family: family.clone() }, |kind| learner.task(kind, family));
+        Ok(learner.start(cx, &task)?.guess(cx, &seen)?.value)
     }
 }

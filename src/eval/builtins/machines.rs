@@ -39,6 +39,12 @@ builtins! {
         Ok(if let Machine::Turing(turing) = &machine { turing.input_alphabet() } else { machine.alphabet().clone() })
     }
 
+    /// The symbols in the inputs of examples.
+    /// > check alphabet_of(["ba", "c"]) == "abc"
+    fn alphabet_of(cx, examples: Arc<Presentation>) -> Alphabet {
+        Ok(examples.all(cx)?.iter().filter_map(|example| example.input.as_word()).flat_map(|word| word.iter().copied()).collect())
+    }
+
     /// A tuple for each transition: `(from, symbol, to)` for a DFA, `(from, input, output, to)`
     /// for a Mealy machine, and `(from, read, write, move, to)` for a Turing machine.
     /// > check transitions(regex("a")) == [("q0", "a", "q1")]

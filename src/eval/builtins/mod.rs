@@ -34,8 +34,10 @@ macro_rules! builtins {
 }
 
 mod claims;
+mod conditions;
 mod control;
 mod examples;
+mod families;
 mod files;
 mod languages;
 mod learners;
@@ -64,6 +66,8 @@ type Topic = (&'static str, fn() -> Vec<Builtin>);
 /// In the order of the reference page.
 const TOPICS: &[Topic] = &[
     ("Languages", languages::builtins),
+    ("Families", families::builtins),
+    ("Learnability", conditions::builtins),
     ("Machines", machines::builtins),
     ("Presentations", presentations::builtins),
     ("Examples", examples::builtins),

@@ -39,6 +39,12 @@ builtins! {
         Ok(format!("{number:.*}", places.min(400)).parse().unwrap_or(number))
     }
 
+    /// Whether a natural is prime.
+    /// > check is_prime(97) and not is_prime(1)
+    fn is_prime(_, number: UBig) -> bool {
+        Ok(crate::languages::primes::is_prime(&number)?)
+    }
+
     /// The logarithm to base 2.
     /// > check log2(8) == 3
     fn log2(_, number: f64) -> f64 {

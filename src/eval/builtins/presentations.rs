@@ -3,32 +3,30 @@
 use std::sync::Arc;
 
 use crate::automata::Machine;
-use crate::base::{Element, Limit, Word};
+use crate::base::Word;
 use crate::check::{Evident, Shape, Type};
+use crate::eval::Value;
 use crate::eval::convert::{Either, FromValue, Function, List, Whole};
 use crate::eval::language::Language;
-use crate::eval::presentation::{InputSource, Presentation, Stream, observe_turing};
-use crate::eval::{Cause, Interpreter, Outcome, Value};
+use crate::eval::presentation::{InputSource, Presentation, observe_turing};
 use crate::sample::{Example, ExampleKind, Observation};
 
 builtins! {
     /// The members of a language, by length and then by alphabet. With a `seed`, in a random order
-    /// that shows long ones early and still leaves none out.
+    /// that shows long ones early and still leaves none out. While the search for the next member
+    /// of a set-builder finds nothing, earlier ones come again.
     /// > check take(text(regex("a*b")), 3) == ["b", "ab", "aab"]
     #[refine(|arguments| shaped(ExampleKind::Positive, &arguments[0]))]
     fn text(cx, language: Arc<Language>, seed: Option<u64>) -> Presentation {
-        if InputSource::Language(language.clone()).open(cx, None)?.next(cx)?.is_none() {
-            return Err(format!("{} is empty, so it has no text", language.name).into());
-        }
-        observed(cx, ExampleKind::Positive, InputSource::Language(language), seed, |_, _| Ok(Some(Observation::Member)))
+        Presentation::text(cx, language, seed)
     }
 
     /// Every word or natural, or each of `inputs`, labelled by whether it is in the language.
     /// > check take(informant(regex("(aa)*")), 3) == [+"", -"a", +"aa"]
     #[refine(|arguments| shaped(ExampleKind::Labelled, if arguments[1].is_some() { &arguments[1] } else { &EVERYTHING }))]
     fn informant(cx, language: Arc<Language>, inputs: Option<InputSource>, seed: Option<u64>, keep_order: bool = false) -> Presentation {
-        let inputs = inputs.map_or_else(|| language.universe().map(InputSource::Language), Ok)?.ordered(keep_order, seed)?;
-        observed(cx, ExampleKind::Labelled, inputs, seed, move |cx, input| Ok(Some(Observation::Label(language.contains(cx, input)?))))
+        let inputs = inputs.map_or_else(|| language.universe.language().map(InputSource::Language), Ok)?;
+        Presentation::informant(cx, language, inputs.ordered(keep_order, seed)?, seed)
     }
 
     /// What a machine or a function gives on each input on which it gives anything. The inputs come
@@ -45,13 +43,33 @@ builtins! {
                 }))
             }
             acceptor @ (Value::Machine(Machine::Dfa(_)) | Value::Language(_)) => {
-                let language: Arc<Language> = cx.convert(&acceptor)?;
-                observed(cx, ExampleKind::Labelled, inputs, seed, move |cx, input| Ok(Some(Observation::Label(language.contains(cx, input)?))))
+                let language = cx.convert(&acceptor)?;
+                Presentation::informant(cx, language, inputs, seed)
             }
-            _ => observed(cx, ExampleKind::Pairs, inputs, seed, move |cx, input| {
+            _ => Presentation::observed(cx, ExampleKind::Pairs, inputs, seed, move |cx, input| {
                 Ok(subject.call(cx, [input.clone().into()])?.map(|output| Observation::Output(output, None)))
             }),
         }
+    }
+
+    /// The presentation whose example number `n`, from 0, is `nth(n)`. It ends where that is `none`.
+    /// It may be as hostile as it likes, and nothing makes it fair.
+    /// > check take(stream(fn(n) = n / 2), 4) == [0, 0, 1, 1]
+    fn stream(_, nth: Function<(u64,), Option<Example>>) -> Presentation {
+        Ok(Presentation::generated(UNKNOWN, move |_| {
+            let (nth, mut numbers) = (nth.clone(), 0u64..);
+            Ok(Box::new(move |cx| nth.call(cx, [numbers.next().into()])))
+        }))
+    }
+
+    /// The presentation that `step` unfolds from `start`: for a state it gives an example and the
+    /// next state, or `none` to end.
+    /// > check take(unfold((1, 1), fn(s) = (s[0], (s[1], s[0] + s[1]))), 5) == [1, 1, 2, 3, 5]
+    fn unfold(_, start: Value, step: Function<(Value,), Option<(Example, Value)>>) -> Presentation {
+        Ok(Presentation::generated(UNKNOWN, move |_| {
+            let (step, mut state) = (step.clone(), start.clone());
+            Ok(Box::new(move |cx| Ok(step.call(cx, [std::mem::take(&mut state)])?.map(|(example, next)| (example, state = next).0))))
+        }))
     }
 
     /// The first `count` examples of a presentation or items of a list, or all if there are fewer.
@@ -71,6 +89,10 @@ const EVERYTHING: Option<Evident> = Some(Evident {
     },
     literal: None,
 });
+const UNKNOWN: Shape = Shape {
+    kind: None,
+    is_endless: true,
+};
 
 /// A presentation is evidently endless if its source is evidently infinite.
 pub fn shaped(kind: ExampleKind, source: &Option<Evident>) -> Result<Type, String> {
@@ -95,46 +117,4 @@ fn pairs_or_labels(arguments: &[Option<Evident>]) -> Result<Type, String> {
         kind: shape.kind.filter(|_| !may_accept),
         ..shape
     }))
-}
-
-/// Shows what `observe` sees of each input, passing over those of which it sees nothing.
-pub fn observed(
-    cx: &mut Interpreter,
-    kind: ExampleKind,
-    source: InputSource,
-    seed: Option<u64>,
-    observe: impl Fn(&mut Interpreter, &Element) -> Outcome<Option<Observation>> + Send + Sync + 'static,
-) -> Outcome<Presentation> {
-    let shape = Shape {
-        kind: Some(kind),
-        is_endless: !source.is_known_finite(cx)?,
-    };
-    let observe = Arc::new(observe);
-    Ok(Presentation::generated(
-        shape,
-        move |cx| -> Outcome<Stream> {
-            let (mut inputs, observe) = (source.open(cx, seed)?, observe.clone());
-            Ok(Box::new(move |cx| {
-                let mut n_symbols = 0;
-                for n_passed in 1.. {
-                    let Some(input) = inputs.next(cx)? else { break };
-                    if let Some(observation) = observe(cx, &input)? {
-                        return Ok(Some(Example::new(input, observation)));
-                    }
-                    n_symbols += input.as_word().map_or(0, |word| word.len());
-                    if shape.is_endless
-                        && (cx.budget.allow(Limit::Search, n_passed).is_err()
-                            || cx.budget.allow(Limit::Cells, n_symbols).is_err())
-                    {
-                        return Err(Cause::Undecided(format!(
-                            "there was no output on any of the next {}",
-                            crate::base::text::counted(n_passed, "input")
-                        ))
-                        .into());
-                    }
-                }
-                Ok(None)
-            }))
-        },
-    ))
 }

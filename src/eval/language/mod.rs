@@ -1,58 +1,331 @@
 //! Languages: sets of words or of naturals, with decidable membership.
 
 mod members;
+mod regular;
 mod relations;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use dashu_int::UBig;
 pub use members::{Found, Members, listed_members};
 
-use super::{Interpreter, Outcome};
+use super::value::Closure;
+use super::{Interpreter, Outcome, Value};
 use crate::automata::{Dfa, Machine, SetOperation};
-use crate::base::Element;
+use crate::base::text::clipped;
+use crate::base::{Alphabet, Element};
+use crate::languages::patterns::{Matcher, Pattern};
+use crate::languages::{numerals, primes};
 
+#[derive(Clone)]
 pub struct Language {
     /// As it prints.
     pub name: String,
-    dfa: Arc<Dfa>,
+    /// Its index, if it was taken from a family.
+    pub index: Option<Value>,
+    pub universe: Universe,
+    pub form: Form,
+    /// Its DFA, or why it has none. Copies under other names share it.
+    regular: Arc<OnceLock<Result<Arc<Dfa>, String>>>,
+}
+
+/// What a language is a subset of.
+#[derive(Clone, PartialEq)]
+pub enum Universe {
+    Nats,
+    /// Without an alphabet, words of any symbols.
+    Words(Option<Alphabet>),
+}
+
+#[derive(Clone)]
+pub enum Form {
+    /// Over binary numerals if the universe is the naturals.
+    Regular(Arc<Dfa>),
+    /// In order, without repeats.
+    Finite(Arc<[Element]>),
+    /// `{ x: T | … }`, with its condition.
+    Builder(Arc<Closure>),
+    Pattern(Arc<Pattern>),
+    /// The positive multiples of these primes, which are in order.
+    Multiples(Arc<[u128]>),
+    Combined(SetOperation, Arc<Combination>),
+}
+
+pub struct Combination {
+    pub parts: [Arc<Language>; 2],
+}
+
+impl Universe {
+    pub fn holds(&self, element: &Element) -> bool {
+        match (self, element) {
+            (Universe::Nats, Element::Nat(_)) => true,
+            (Universe::Words(alphabet), Element::Word(word)) => alphabet
+                .as_ref()
+                .is_none_or(|alphabet| alphabet.holds(word)),
+            _ => false,
+        }
+    }
+
+    pub fn alphabet(&self) -> Option<&Alphabet> {
+        if let Universe::Words(alphabet) = self {
+            alphabet.as_ref()
+        } else {
+            None
+        }
+    }
+
+    /// The least universe that holds both, if both are of naturals or both of words.
+    pub fn join(&self, other: &Universe) -> Option<Universe> {
+        match (self, other) {
+            (Universe::Nats, Universe::Nats) => Some(Universe::Nats),
+            (Universe::Words(one), Universe::Words(other)) => Some(Universe::Words(
+                one.as_ref()
+                    .zip(other.as_ref())
+                    .map(|(one, other)| one.union(other)),
+            )),
+            _ => None,
+        }
+    }
+
+    /// The language of everything in it.
+    pub fn language(&self) -> Outcome<Arc<Language>> {
+        Ok(Arc::new(match self {
+            Universe::Nats => {
+                let all = numerals::acceptor(&Default::default(), (), |()| true, |(), _| ())?;
+                Language::new("{ x: nat | true }".into(), Universe::Nats, Form::Regular(all.into()))
+            }
+            Universe::Words(Some(alphabet)) => Language::regular(format!("all_words({alphabet:?})"), Dfa::universal(alphabet.clone()).into()),
+            Universe::Words(None) => return Err("this language has no alphabet, so its words cannot be listed; give one with `over:`, or as in `Bits*`".into()),
+        }))
+    }
 }
 
 impl Language {
+    pub fn new(name: String, universe: Universe, form: Form) -> Language {
+        Language {
+            name,
+            index: None,
+            universe,
+            form,
+            regular: Arc::default(),
+        }
+    }
+
     pub fn regular(name: String, dfa: Arc<Dfa>) -> Language {
-        Language { name, dfa }
+        Language::new(
+            name,
+            Universe::Words(Some(dfa.alphabet().clone())),
+            Form::Regular(dfa),
+        )
     }
 
     pub fn of_dfa(dfa: Arc<Dfa>) -> Language {
         Language::regular(Machine::Dfa(dfa.clone()).summary(), dfa)
     }
 
-    pub fn combine(
-        &self,
-        cx: &mut Interpreter,
-        operation: SetOperation,
-        other: &Language,
-    ) -> Outcome<Language> {
-        let name = format!("{}({}, {})", operation.name(), self.name, other.name);
-        Ok(Language::regular(
-            name,
-            self.dfa.combine(&cx.budget, operation, &other.dfa)?.into(),
+    pub fn finite(mut elements: Vec<Element>) -> Outcome<Language> {
+        elements.sort_unstable();
+        elements.dedup();
+        let universe = match (elements.first(), elements.last()) {
+            (Some(Element::Nat(_)), Some(Element::Word(_))) => {
+                return Err("a language holds naturals or words, not both".into());
+            }
+            (Some(Element::Nat(_)), _) => Universe::Nats,
+            _ => Universe::Words(Some(
+                elements
+                    .iter()
+                    .filter_map(Element::as_word)
+                    .flat_map(|word| word.iter().copied())
+                    .collect(),
+            )),
+        };
+        Ok(Language::new(
+            format!("finite({:?})", Value::from(elements.clone())),
+            universe,
+            Form::Finite(elements.into()),
         ))
     }
 
-    pub fn contains(&self, _: &mut Interpreter, element: &Element) -> Outcome<bool> {
-        Ok(element.as_word().is_some_and(|word| self.dfa.accepts(word)))
+    pub fn of_pattern(pattern: Pattern, over: Option<Alphabet>) -> Language {
+        Language::new(
+            pattern.to_string(),
+            Universe::Words(over.map(|over| over.union(&pattern.constants()))),
+            Form::Pattern(pattern.into()),
+        )
     }
 
-    pub fn machine(&self, _: &mut Interpreter) -> Outcome<Arc<Dfa>> {
-        Ok(self.dfa.clone())
+    pub fn multiples(primes: Vec<u128>) -> Language {
+        let index =
+            Value::Set(Vec::from_iter(primes.iter().map(|&prime| UBig::from(prime).into())).into());
+        Language::new(
+            String::new(),
+            Universe::Nats,
+            Form::Multiples(primes.into()),
+        )
+        .named(format!("PrimeMultiples({index:?})"), index)
     }
 
-    pub fn is_known_finite(&self, _: &mut Interpreter) -> Outcome<bool> {
-        Ok(self.dfa.is_finite())
+    /// The same language as a member of a family.
+    pub fn named(&self, name: String, index: Value) -> Language {
+        Language {
+            name,
+            index: Some(index),
+            universe: self.universe.clone(),
+            form: self.form.clone(),
+            regular: self.regular.clone(),
+        }
     }
 
-    /// The language of everything that could be in this one.
-    pub fn universe(&self) -> Outcome<Arc<Language>> {
-        Ok(Language::of_dfa(Dfa::universal(self.dfa.alphabet().clone()).into()).into())
+    /// Its name, short enough for a message.
+    pub fn brief(&self) -> String {
+        clipped(&self.name, 100)
+    }
+
+    fn is_plainly_empty(&self) -> bool {
+        matches!(&self.form, Form::Finite(elements) if elements.is_empty())
+    }
+
+    /// The two, where a pattern without an alphabet has taken the other's.
+    pub fn meet(self: &Arc<Self>, other: &Arc<Language>) -> [Arc<Language>; 2] {
+        [(self, other), (other, self)].map(|(own, met)| {
+            match (&own.form, own.universe.alphabet(), met.universe.alphabet()) {
+                (Form::Pattern(pattern), None, Some(alphabet)) => {
+                    Language::of_pattern(Pattern::clone(pattern), Some(alphabet.clone())).into()
+                }
+                _ => own.clone(),
+            }
+        })
+    }
+
+    pub fn combine(
+        self: &Arc<Self>,
+        cx: &mut Interpreter,
+        operation: SetOperation,
+        other: &Arc<Language>,
+    ) -> Outcome<Language> {
+        let name = format!(
+            "{}({}, {})",
+            operation.name(),
+            clipped(&self.name, 1000),
+            clipped(&other.name, 1000)
+        );
+        let [one, other] = self.meet(other);
+        let universe = match (one.is_plainly_empty(), other.is_plainly_empty()) {
+            (true, _) => other.universe.clone(),
+            (_, true) => one.universe.clone(),
+            _ => one
+                .universe
+                .join(&other.universe)
+                .ok_or("a language holds naturals or words, not both")?,
+        };
+        let is_plain =
+            |language: &Language| matches!(language.form, Form::Regular(_) | Form::Finite(_));
+        if is_plain(&one)
+            && is_plain(&other)
+            && let (Ok(left), Ok(right)) = (one.dfa(cx)?, other.dfa(cx)?)
+        {
+            return Ok(Language::new(
+                name,
+                universe,
+                Form::Regular(left.combine(&cx.budget, operation, &right)?.into()),
+            ));
+        }
+        Ok(Language::new(
+            name,
+            universe,
+            Form::Combined(
+                operation,
+                Combination {
+                    parts: [one, other],
+                }
+                .into(),
+            ),
+        ))
+    }
+
+    pub fn contains(&self, cx: &mut Interpreter, element: &Element) -> Outcome<bool> {
+        match (&self.form, element) {
+            (Form::Regular(dfa), Element::Word(word)) => {
+                Ok(self.universe != Universe::Nats && dfa.accepts(word))
+            }
+            _ if !self.universe.holds(element) => Ok(false),
+            (Form::Regular(dfa), Element::Nat(nat)) => Ok(dfa.accepts(&numerals::numeral(nat))),
+            (Form::Finite(elements), _) => Ok(elements.binary_search(element).is_ok()),
+            (Form::Builder(condition), _) => {
+                let truth = cx.call(
+                    &Value::Function(condition.clone()),
+                    [element.clone().into()],
+                )?;
+                cx.convert(&truth)
+                    .map_err(|fault| fault.at(condition.function.body.span))
+            }
+            (Form::Pattern(pattern), Element::Word(word)) => {
+                Ok(Matcher::new(pattern).matches(&cx.budget, word)?)
+            }
+            (Form::Multiples(primes), Element::Nat(nat)) => Ok(primes::is_multiple(primes, nat)),
+            (Form::Combined(operation, both), _) => cx.nested(|cx| {
+                let left = both.parts[0].contains(cx, element)?;
+                let is_decided = operation.apply(left, false) == operation.apply(left, true);
+                Ok(operation.apply(left, !is_decided && both.parts[1].contains(cx, element)?))
+            }),
+            _ => Ok(false),
+        }
+    }
+
+    /// The first of `elements` that it does not hold.
+    pub fn first_missing<'a>(
+        &self,
+        cx: &mut Interpreter,
+        elements: impl IntoIterator<Item = &'a Element>,
+    ) -> Outcome<Option<&'a Element>> {
+        for (number, element) in (1..).zip(elements) {
+            cx.budget.poll_at(number)?;
+            if !self.contains(cx, element)? {
+                return Ok(Some(element));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn holds_all<'a>(
+        &self,
+        cx: &mut Interpreter,
+        elements: impl IntoIterator<Item = &'a Element>,
+    ) -> Outcome<bool> {
+        Ok(self.first_missing(cx, elements)?.is_none())
+    }
+
+    /// Whether the two are written alike, which proves them equal.
+    pub fn is_identical(&self, other: &Language) -> bool {
+        self.universe == other.universe
+            && match (&self.form, &other.form) {
+                (Form::Regular(one), Form::Regular(other)) => {
+                    Machine::Dfa(one.clone()).is_identical(&Machine::Dfa(other.clone()))
+                }
+                (Form::Finite(one), Form::Finite(other)) => one == other,
+                (Form::Builder(one), Form::Builder(other)) => {
+                    Value::Function(one.clone()).is_identical(&Value::Function(other.clone()))
+                }
+                (Form::Pattern(one), Form::Pattern(other)) => one.items() == other.items(),
+                (Form::Multiples(one), Form::Multiples(other)) => one == other,
+                (Form::Combined(operation, one), Form::Combined(second, other)) => {
+                    operation == second
+                        && one
+                            .parts
+                            .iter()
+                            .zip(&other.parts)
+                            .all(|(one, other)| super::value::deeper(|| one.is_identical(other)))
+                }
+                _ => false,
+            }
+    }
+}
+
+impl Drop for Combination {
+    /// A `fold` of unions is as deep as it is long.
+    fn drop(&mut self) {
+        for part in self.parts.iter_mut().filter_map(Arc::get_mut) {
+            super::value::deeper(|| part.form = Form::Finite([].into()));
+        }
     }
 }

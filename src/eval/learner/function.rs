@@ -22,6 +22,44 @@ impl Learner {
     }
 }
 
+/// A learner that keeps only its last guess: `step` takes that and the next example.
+pub fn iterative(step: Value, start: Value) -> Learner {
+    let name = format!("iterative({})", step.brief());
+    Learner {
+        name,
+        suits: None,
+        start: Box::new(move |_, _| {
+            Ok(Box::new(LastGuess {
+                step: step.clone(),
+                guess: start.clone(),
+                n_read: 0,
+            }))
+        }),
+    }
+}
+
+struct LastGuess {
+    step: Value,
+    guess: Value,
+    n_read: usize,
+}
+
+impl Learning for LastGuess {
+    fn guess(&mut self, cx: &mut Interpreter, seen: &[Example]) -> Outcome<Guess> {
+        for example in &seen[std::mem::replace(&mut self.n_read, seen.len())..] {
+            self.guess = ask(
+                cx,
+                &self.step,
+                [
+                    std::mem::take(&mut self.guess),
+                    Value::from(example.clone()).plain(),
+                ],
+            )?;
+        }
+        Ok(guess_of(self.guess.clone()))
+    }
+}
+
 struct WholeSample {
     function: Value,
     /// Grows in place, unless the function has kept it.
@@ -49,7 +87,11 @@ fn guess_of(value: Value) -> Guess {
 }
 
 /// Calls a learner's function, which might never return.
-fn ask<const N: usize>(cx: &mut Interpreter, function: &Value, arguments: [Value; N]) -> Outcome {
+pub(super) fn ask<const N: usize>(
+    cx: &mut Interpreter,
+    function: &Value,
+    arguments: [Value; N],
+) -> Outcome {
     let guess = cx.within(cx.budget.ceiling(Limit::Calls), |cx| {
         cx.call(function, arguments)
     })?;

@@ -1,14 +1,33 @@
 //! Learners as values, and the one driver that runs them all.
 
+mod corollaries;
+mod default;
+mod descriptive;
+mod enumeration;
 mod function;
+mod locking;
 mod passive;
+mod telltales;
+mod trials;
 
 use std::sync::Arc;
 
-pub use passive::{AUTO, passive};
+pub use corollaries::Procedure;
+pub use default::{AUTO, TESTABLE, testable};
+pub use descriptive::{DESCRIPTIVE, descriptive};
+pub use enumeration::{ENUMERATION, enumeration};
+pub use function::iterative;
+pub use locking::locking_sequence;
+pub use passive::passive;
+pub use telltales::{BY_TELLTALES, Telltales, by_telltales};
+pub use trials::{Property, Trial};
 
+use rustc_hash::FxHashSet;
+
+use super::family::Family;
 use super::presentation::Presentation;
 use super::{Frame, Interpreter, Outcome, Report, Value, Verdict};
+use crate::base::Element;
 use crate::base::text::counted;
 use crate::check::Suits;
 use crate::check::tree::Clauses;
@@ -34,6 +53,55 @@ pub struct Guess {
 #[derive(Clone)]
 pub struct Task {
     pub kind: Option<ExampleKind>,
+    pub family: Option<Arc<Family>>,
+}
+
+impl Task {
+    fn family(&self) -> Outcome<Arc<Family>> {
+        Ok(self
+            .family
+            .clone()
+            .ok_or("this learner needs a family; add `in FAMILY`")?)
+    }
+}
+
+/// The different members among the examples so far.
+#[derive(Default)]
+struct Sample {
+    elements: Vec<Element>,
+    known: FxHashSet<Element>,
+    n_read: usize,
+}
+
+impl Sample {
+    /// Reads the next of `seen`, if there is one, and says whether it is new.
+    fn read(&mut self, cx: &Interpreter, seen: &[Example]) -> Outcome<Option<bool>> {
+        let Some(example) = seen.get(self.n_read) else {
+            return Ok(None);
+        };
+        if example.label() != Some(true) {
+            return Err(format!(
+                "this learner takes positive examples only, but there is {} {}",
+                example.brief(),
+                example.place(self.n_read)
+            )
+            .into());
+        }
+        self.n_read += 1;
+        cx.budget.poll_at(self.n_read)?;
+        let is_new = self.known.insert(example.input.clone());
+        self.elements.extend(is_new.then(|| example.input.clone()));
+        Ok(Some(is_new))
+    }
+
+    /// The reason for having no guess, when that is proved.
+    fn held_by_none(&self, family: &Family) -> Guess {
+        Guess::none(format!(
+            "no language of {} holds {}",
+            family.name,
+            super::family::written(&self.elements)
+        ))
+    }
 }
 
 type Start = dyn Fn(&mut Interpreter, &Task) -> Outcome<Box<dyn Learning>> + Send + Sync;
@@ -76,15 +144,34 @@ impl Learner {
         }
     }
 
+    pub fn named(self, name: String) -> Learner {
+        Learner { name, ..self }
+    }
+
     pub fn start(&self, cx: &mut Interpreter, task: &Task) -> Outcome<Box<dyn Learning>> {
-        self.suits
-            .map_or(Ok(()), |suits| suits.admit(task.kind, false))?;
+        self.suits.map_or(Ok(()), |suits| {
+            suits.admit(task.kind, task.family.is_some())
+        })?;
         (self.start)(cx, task)
     }
 
-    /// The learner for a `learn` without `with`.
-    fn default_for(_: &Task) -> Learner {
-        passive(&AUTO, crate::learn::auto)
+    /// The task of learning from examples of this kind, in `family` if this learner takes one.
+    pub fn task(&self, kind: ExampleKind, family: Option<Arc<Family>>) -> Task {
+        Task {
+            kind: Some(kind),
+            family: family.filter(|_| self.suits.is_none_or(|suits| !suits.in_family.is_empty())),
+        }
+    }
+
+    /// Whether it can learn from a text.
+    fn reads_texts(&self) -> bool {
+        self.suits.is_none_or(|suits| {
+            suits
+                .alone
+                .iter()
+                .chain(suits.in_family)
+                .any(|&kind| kind == ExampleKind::Positive)
+        })
     }
 }
 
@@ -101,24 +188,36 @@ impl Interpreter {
             .read(self, count)
             .map_err(|fault| fault.at(clauses.input.span))?;
         let task = Task {
-            kind: crate::sample::kind_of(&examples)?.or(presentation.shape.kind),
+            kind: presentation
+                .shape
+                .kind
+                .or(crate::sample::kind_of(&examples)?),
+            family: self.evaluate_optional(frame, &clauses.family)?,
         };
         Ok((examples, task))
     }
 
     pub(super) fn learn(&mut self, frame: Frame, name: &str, clauses: &Clauses) -> Outcome {
         let (examples, task) = self.reading(frame, clauses)?;
-        let learner: Arc<Learner> = self
-            .evaluate_optional(frame, &clauses.subject)?
-            .unwrap_or_else(|| Learner::default_for(&task).into());
+        let (learner, caveat) =
+            match self.evaluate_optional::<Arc<Learner>>(frame, &clauses.subject)? {
+                Some(learner) => (learner, None),
+                None => default::choose(self, &task, &examples)
+                    .map(|(learner, caveat)| (learner.into(), caveat))?,
+            };
         let blamed = clauses
             .subject
             .as_ref()
             .map_or(self.site, |learner| learner.span);
-        let guess = learner
+        let found = learner
             .start(self, &task)
-            .map_err(|fault| fault.at(blamed))?
-            .guess(self, &examples)?;
+            .map_err(|fault| fault.at(blamed))
+            .and_then(|mut learning| learning.guess(self, &examples));
+        let mut guess = found.or_else(|fault| match fault.cause() {
+            super::Cause::Undecided(tried) => Ok(Guess::none(tried)),
+            _ => Err(fault),
+        })?;
+        guess.notes.extend(caveat);
         let how = format!(
             "by {} from {}",
             learner.name,

@@ -9,9 +9,15 @@ use crate::eval::{Interpreter, Outcome, Value};
 use crate::learn::Learned;
 use crate::sample::{Example, ExampleKind, misfit};
 
-pub const AUTO: Suits = Suits::machines("auto");
-
 impl Suits {
+    /// For a learner of regular languages from positive words, which a file may give with labels.
+    pub const fn positive(name: &'static str) -> Suits {
+        Suits {
+            name,
+            alone: &[ExampleKind::Positive, ExampleKind::Labelled],
+            in_family: &[],
+        }
+    }
     /// For a learner of DFAs, Mealy machines and, from trajectories, Turing machines.
     pub const fn machines(name: &'static str) -> Suits {
         Suits {
@@ -39,7 +45,7 @@ pub fn passive(
             method: method.clone(),
             guess: Guess::of(Value::None),
             n_read: 0,
-            has_negative: false,
+            has_negative: suits.alone.contains(&ExampleKind::Positive),
         }))
     })
 }
@@ -48,6 +54,7 @@ struct Passive {
     method: Arc<Method>,
     guess: Guess,
     n_read: usize,
+    /// Or needs none.
     has_negative: bool,
 }
 

@@ -1,5 +1,6 @@
 //! Presentations: examples in an order. A learner is handed the examples, and never this.
 
+mod generated;
 mod observe;
 mod order;
 
@@ -67,7 +68,7 @@ impl Presentation {
         while examples.len() < count
             && let Some(example) = stream(cx)?
         {
-            n_symbols += example.input.as_word().map_or(0, |word| word.len());
+            n_symbols += example.input.size();
             examples.push(example);
             cx.budget.count(Limit::Items, examples.len())?;
             cx.budget.allow(Limit::Cells, n_symbols)?;

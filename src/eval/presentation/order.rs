@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use dashu_int::ops::BitTest;
 use rustc_hash::FxHashSet;
 
 use crate::base::{Element, Rng};
 use crate::check::Type;
 use crate::eval::convert::{Either, FromValue, Typed};
 use crate::eval::language::{Found, Language, Members, listed_members};
-use crate::eval::{Interpreter, Outcome, Value};
+use crate::eval::{Cause, Interpreter, Outcome, Value};
 
 /// Where inputs come from.
 #[derive(Clone)]
@@ -22,7 +21,12 @@ pub enum InputSource {
 pub struct Inputs {
     members: Box<dyn Members>,
     shuffle: Option<Shuffle>,
+    first: Vec<Element>,
+    n_stalls: usize,
 }
+
+/// The inputs that are kept to be shown again.
+const N_REPEATED: usize = 1000;
 
 /// Shows rounds of three: the next input in plain order, and two drawn at random. So the plain
 /// order's `n`th input is among the first `3n`.
@@ -65,7 +69,7 @@ impl InputSource {
     }
     pub fn is_known_finite(&self, cx: &mut Interpreter) -> Outcome<bool> {
         match self {
-            InputSource::Language(language) => language.is_known_finite(cx),
+            InputSource::Language(language) => Ok(language.is_finite(cx)? == Some(true)),
             InputSource::List(_) => Ok(true),
         }
     }
@@ -81,38 +85,63 @@ impl InputSource {
             round: Vec::new(),
             n_rounds: 0,
         });
-        Ok(Inputs { members, shuffle })
+        Ok(Inputs {
+            members,
+            shuffle,
+            first: Vec::new(),
+            n_stalls: 0,
+        })
     }
 }
 
 impl Inputs {
+    /// The next input. While a search for one stalls, earlier ones come again, as a text allows.
     pub fn next(&mut self, cx: &mut Interpreter) -> Outcome<Option<Element>> {
+        match self.next_new(cx)? {
+            Found::End => Ok(None),
+            Found::Item(input) => {
+                if self.first.len() < N_REPEATED {
+                    self.first.push(input.clone());
+                }
+                Ok(Some(input))
+            }
+            Found::Stalled => {
+                let repeated = self
+                    .first
+                    .get(self.n_stalls % self.first.len().max(1))
+                    .cloned();
+                self.n_stalls += 1;
+                repeated.map(Some).ok_or_else(|| {
+                    Cause::Undecided("no input was found; the source may be empty".into()).into()
+                })
+            }
+        }
+    }
+
+    pub fn next_new(&mut self, cx: &mut Interpreter) -> Outcome<Found> {
         if let Some(input) = self
             .shuffle
             .as_mut()
             .and_then(|shuffle| shuffle.round.pop())
         {
-            return Ok(Some(input));
+            return Ok(Found::Item(input));
         }
         let plain = loop {
             match self.members.next(cx)? {
-                Found::End => return Ok(None),
-                Found::Member(input)
+                Found::Item(input)
                     if self
                         .shuffle
                         .as_mut()
                         .is_some_and(|shuffle| shuffle.early.remove(&input)) => {}
-                Found::Member(input) => break input,
+                Found::Item(input) => break input,
+                other => return Ok(other),
             }
         };
         let Some(shuffle) = &mut self.shuffle else {
-            return Ok(Some(plain));
+            return Ok(Found::Item(plain));
         };
         shuffle.n_rounds += 1;
-        let least = match &plain {
-            Element::Word(word) => word.len(),
-            Element::Nat(nat) => nat.bit_len(),
-        };
+        let least = plain.size();
         let spread = 4 + 2 * shuffle.n_rounds.ilog2() as usize;
         for _ in 0..2 {
             let mut extra = shuffle.rng.below(spread + 1);
@@ -129,6 +158,6 @@ impl Inputs {
         }
         shuffle.round.push(plain);
         shuffle.rng.shuffle(&mut shuffle.round);
-        Ok(shuffle.round.pop())
+        Ok(shuffle.round.pop().map_or(Found::End, Found::Item))
     }
 }

@@ -122,14 +122,11 @@ impl Value {
     /// the same language.
     pub fn is_same_guess(&self, other: &Value) -> bool {
         match (self, other) {
-            (Value::Machine(one), Value::Machine(other)) => one.is_identical(other),
             (Value::Language(one), Value::Language(other)) => {
-                Arc::ptr_eq(one, other) || one.name == other.name
+                Arc::ptr_eq(one, other)
+                    || (one.name == other.name && (one.index.is_some() || one.is_identical(other)))
             }
-            _ => self.order(other).map_or_else(
-                || format!("{self:?}") == format!("{other:?}"),
-                std::cmp::Ordering::is_eq,
-            ),
+            _ => self.is_identical(other),
         }
     }
 }

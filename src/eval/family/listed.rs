@@ -1,0 +1,68 @@
+//! A list of languages as a family. A language's index is its position.
+
+use std::sync::Arc;
+
+use super::{Catalogue, Family, Listing, only_index};
+use crate::base::text::counted;
+use crate::eval::language::{Found, Language};
+use crate::eval::{Interpreter, Outcome, Value};
+
+pub struct Listed {
+    pub languages: Vec<Arc<Language>>,
+}
+
+impl Family {
+    pub fn listed(languages: Vec<Arc<Language>>) -> Family {
+        let name = Value::from(languages.clone()).brief();
+        let languages = languages
+            .iter()
+            .enumerate()
+            .map(|(position, language)| {
+                language
+                    .named(language.name.clone(), position.into())
+                    .into()
+            })
+            .collect();
+        Family::new(name, Listed { languages })
+    }
+}
+
+impl Listed {
+    pub fn is_identical(&self, other: &Listed) -> bool {
+        Value::from(self.languages.clone()).is_identical(&other.languages.clone().into())
+    }
+}
+
+impl Catalogue for Listed {
+    fn language(
+        &self,
+        cx: &mut Interpreter,
+        family: &Family,
+        index: Vec<Value>,
+    ) -> Outcome<Arc<Language>> {
+        let position: usize = cx.convert(&only_index(family, index)?)?;
+        let refusal = || {
+            format!(
+                "{} has {}, numbered from 0",
+                family.name,
+                counted(self.languages.len(), "language")
+            )
+            .into()
+        };
+        self.languages.get(position).cloned().ok_or_else(refusal)
+    }
+
+    fn listing(self: Arc<Self>, _: &mut Interpreter, _: &Family) -> Outcome<Listing> {
+        let mut positions = 0..;
+        Ok(Box::new(move |_| {
+            Ok(positions
+                .next()
+                .and_then(|position: usize| self.languages.get(position).cloned())
+                .map_or(Found::End, Found::Item))
+        }))
+    }
+
+    fn is_finite(&self, _: &mut Interpreter) -> Outcome<bool> {
+        Ok(true)
+    }
+}

@@ -1,0 +1,355 @@
+//! Indexed families of languages. Each kind of family is one module that implements [`Catalogue`].
+
+mod conditions;
+mod declared;
+mod expressions;
+mod finite_sets;
+mod indices;
+mod listed;
+mod patterns;
+mod primes;
+mod telltales;
+mod union;
+
+use std::sync::Arc;
+
+pub use conditions::Condition;
+pub use telltales::written;
+
+use super::language::{Found, Language};
+use super::{Cause, Claim, Interpreter, Outcome, Value};
+use crate::base::text::counted;
+use crate::base::{Alphabet, Element, Limit};
+
+#[derive(Clone)]
+pub struct Family {
+    pub name: String,
+    pub catalogue: Arc<dyn Catalogue>,
+}
+
+/// Gives a family's languages in the order of their numbering.
+pub type Listing = Box<dyn FnMut(&mut Interpreter) -> Outcome<Found<Arc<Language>>>>;
+
+/// The result of a search that a family may have no method for.
+pub enum Search<T> {
+    Found(T),
+    /// Proved not to exist.
+    Absent,
+    NoMethod,
+}
+
+/// What a kind of family can do. Beyond the first two methods, a kind overrides what it can do
+/// better than a scan through its languages.
+pub trait Catalogue: std::any::Any + Send + Sync {
+    /// The language with this index.
+    fn language(
+        &self,
+        cx: &mut Interpreter,
+        family: &Family,
+        index: Vec<Value>,
+    ) -> Outcome<Arc<Language>>;
+
+    fn listing(self: Arc<Self>, cx: &mut Interpreter, family: &Family) -> Outcome<Listing>;
+
+    /// The names of its indices, by which a call may label them.
+    fn parameters(&self) -> Option<&[crate::check::Parameter]> {
+        None
+    }
+
+    /// What tells a family that comes with ilp from the others: its maker and its alphabet.
+    fn origin(&self) -> Option<(&'static str, Option<Alphabet>)> {
+        None
+    }
+
+    /// The families that it is the union of.
+    fn parts(&self) -> &[Arc<Family>] {
+        &[]
+    }
+
+    /// Whether it is known to have finitely many indices.
+    fn is_finite(&self, _: &mut Interpreter) -> Outcome<bool> {
+        Ok(false)
+    }
+
+    /// Whether ilp decides inclusion between any two of its languages.
+    fn decides_inclusion(&self) -> bool {
+        false
+    }
+
+    /// A member that holds `sample` and is a proper subset of `language`.
+    fn smaller(
+        &self,
+        _: &mut Interpreter,
+        _sample: &[Element],
+        _language: &Arc<Language>,
+    ) -> Outcome<Search<Arc<Language>>> {
+        Ok(Search::NoMethod)
+    }
+
+    /// A member that holds `sample`, which is not empty, and has no such smaller one.
+    fn descriptive(
+        &self,
+        _: &mut Interpreter,
+        _sample: &[Element],
+    ) -> Outcome<Search<Arc<Language>>> {
+        Ok(Search::NoMethod)
+    }
+
+    /// Whether adding examples that the descriptive member holds never changes which it is.
+    fn is_descriptive_stable(&self) -> bool {
+        false
+    }
+
+    /// A tell-tale of one of its languages.
+    fn telltale(
+        &self,
+        _: &mut Interpreter,
+        _language: &Arc<Language>,
+    ) -> Outcome<Search<Vec<Element>>> {
+        Ok(Search::NoMethod)
+    }
+
+    /// The one member that holds `sample` and whose own tell-tale lies in it.
+    fn told_by(&self, _: &mut Interpreter, _sample: &[Element]) -> Outcome<Search<Arc<Language>>> {
+        Ok(Search::NoMethod)
+    }
+
+    /// The member that equals `language`.
+    fn find(
+        &self,
+        _: &mut Interpreter,
+        _language: &Arc<Language>,
+    ) -> Outcome<Search<Arc<Language>>> {
+        Ok(Search::NoMethod)
+    }
+}
+
+/// The languages that a scan tries where a family has no better method.
+const N_SCANNED: usize = 2_000;
+
+impl<T> From<Option<T>> for Search<T> {
+    fn from(found: Option<T>) -> Search<T> {
+        found.map_or(Search::Absent, Search::Found)
+    }
+}
+
+/// A listing of what `items` gives.
+fn listing_of<X>(
+    mut items: impl Iterator<Item = X> + 'static,
+    language: impl Fn(&mut Interpreter, X) -> Outcome<Language> + 'static,
+) -> Listing {
+    Box::new(move |cx| {
+        items.next().map_or(Ok(Found::End), |item| {
+            Ok(Found::Item(language(cx, item)?.into()))
+        })
+    })
+}
+
+/// The index of a family that has just one.
+fn only_index(family: &Family, index: Vec<Value>) -> Outcome {
+    let n_given = index.len();
+    <[Value; 1]>::try_from(index)
+        .map(|[only]| only)
+        .map_err(|_| format!("{} takes one index, not {n_given}", family.name).into())
+}
+
+/// The sample as words over `alphabet`, if it is.
+fn words_over<'a>(
+    alphabet: Option<&Alphabet>,
+    sample: &'a [Element],
+) -> Option<Vec<&'a crate::base::Word>> {
+    sample
+        .iter()
+        .map(|element| {
+            element
+                .as_word()
+                .filter(|word| alphabet.is_none_or(|alphabet| alphabet.holds(word)))
+        })
+        .collect()
+}
+
+impl Family {
+    fn new(name: String, catalogue: impl Catalogue) -> Family {
+        Family {
+            name,
+            catalogue: Arc::new(catalogue),
+        }
+    }
+
+    /// A family that comes with ilp is called as it was made.
+    fn built_in(catalogue: impl Catalogue) -> Family {
+        let (maker, alphabet) = catalogue.origin().unwrap_or_default();
+        Family::new(
+            alphabet.map_or(maker.into(), |alphabet| format!("{maker}({alphabet:?})")),
+            catalogue,
+        )
+    }
+
+    pub fn renamed(&self, name: &str) -> Family {
+        Family {
+            name: name.into(),
+            catalogue: self.catalogue.clone(),
+        }
+    }
+
+    pub fn alphabet(&self) -> Option<Alphabet> {
+        self.catalogue.origin()?.1
+    }
+
+    fn downcast<C: Catalogue>(&self) -> Option<&C> {
+        (&*self.catalogue as &dyn std::any::Any).downcast_ref()
+    }
+
+    pub fn is_identical(&self, other: &Family) -> bool {
+        let (own, theirs) = (self.catalogue.parts(), other.catalogue.parts());
+        Arc::ptr_eq(&self.catalogue, &other.catalogue)
+            || self
+                .catalogue
+                .origin()
+                .is_some_and(|origin| Some(origin) == other.catalogue.origin())
+            || (!own.is_empty()
+                && own.len() == theirs.len()
+                && own
+                    .iter()
+                    .zip(theirs)
+                    .all(|(one, other)| one.is_identical(other)))
+            || self
+                .downcast::<listed::Listed>()
+                .zip(other.downcast())
+                .is_some_and(|(one, other)| one.is_identical(other))
+    }
+
+    pub fn language(
+        &self,
+        cx: &mut Interpreter,
+        mut index: Vec<Value>,
+        labels: &[Option<&str>],
+    ) -> Outcome<Arc<Language>> {
+        if labels.iter().any(Option::is_some) {
+            let targets = crate::check::bind_arguments(
+                self.catalogue.parameters().unwrap_or_default(),
+                labels,
+            )
+            .map_err(|(_, message)| message)?;
+            let mut placed: Vec<_> = targets.into_iter().zip(index).collect();
+            placed.sort_by_key(|&(target, _)| target);
+            index = placed.into_iter().map(|(_, value)| value).collect();
+        }
+        self.catalogue.language(cx, self, index)
+    }
+
+    pub fn listing(&self, cx: &mut Interpreter) -> Outcome<Listing> {
+        self.catalogue.clone().listing(cx, self)
+    }
+
+    /// Its first `count` languages, or all if it has fewer.
+    pub fn first(&self, cx: &mut Interpreter, count: usize) -> Outcome<Vec<Arc<Language>>> {
+        let (mut listing, mut languages) = (self.listing(cx)?, Vec::new());
+        while languages.len() < count {
+            cx.budget.count(Limit::Search, languages.len())?;
+            match listing(cx)? {
+                Found::Item(language) => languages.push(language),
+                Found::End => break,
+                Found::Stalled => {
+                    return Err(Cause::Undecided(format!(
+                        "after {} of {}, no further index was found that meets its `where`",
+                        counted(languages.len(), "language"),
+                        self.name
+                    ))
+                    .into());
+                }
+            }
+        }
+        Ok(languages)
+    }
+
+    /// All its languages that are not known to be empty, if it is known to be finite.
+    pub fn all(&self, cx: &mut Interpreter) -> Outcome<Option<Vec<Arc<Language>>>> {
+        if !self.catalogue.is_finite(cx)? {
+            return Ok(None);
+        }
+        let mut languages = Vec::new();
+        for language in self.first(cx, usize::MAX)? {
+            if language
+                .dfa(cx)?
+                .map_or(true, |dfa| dfa.least_word().is_some())
+            {
+                languages.push(language);
+            }
+        }
+        Ok(Some(languages))
+    }
+
+    /// The first language of which `test` holds. Absence is proved only by a listing that ends, so
+    /// an endless one gives a claim that is unknown.
+    fn scan(
+        &self,
+        cx: &mut Interpreter,
+        sought: &str,
+        mut test: impl FnMut(&mut Interpreter, &Arc<Language>) -> Outcome<Claim>,
+    ) -> Outcome<Option<Arc<Language>>> {
+        let most = if self.catalogue.is_finite(cx)? {
+            cx.budget.ceiling(Limit::Search) as usize
+        } else {
+            N_SCANNED
+        };
+        let (mut listing, mut open, mut n_open, mut n_tried) =
+            (self.listing(cx)?, Vec::new(), 0, 0);
+        // An open comparison has cost a long search, so few are waited for.
+        while n_tried < most && n_open < 10 {
+            cx.budget.poll()?;
+            let language = match listing(cx)? {
+                Found::Item(language) => language,
+                Found::End if n_open == 0 => return Ok(None),
+                _ => break,
+            };
+            match test(cx, &language)? {
+                claim if claim.truth().is_none() => {
+                    (open, n_open) = (if n_open == 0 { claim.reasons } else { open }, n_open + 1)
+                }
+                claim if claim.decided()? => return Ok(Some(language)),
+                _ => {}
+            }
+            n_tried += 1;
+        }
+        open.insert(
+            0,
+            format!(
+                "among the first {} of {}, none was shown to be {sought}",
+                counted(n_tried, "language"),
+                self.name
+            ),
+        );
+        Err(Cause::Undecided(open.join("\n")).into())
+    }
+
+    /// Whether some member equals `language`.
+    pub fn has(&self, cx: &mut Interpreter, language: &Arc<Language>) -> Outcome<Claim> {
+        Ok(match self.find(cx, language)? {
+            Some(member) => Claim {
+                witness: member.into(),
+                ..true.into()
+            },
+            None => Claim::fails(
+                format!("no language of {} equals {}", self.name, language.brief()),
+                Value::None,
+            ),
+        })
+    }
+
+    pub fn find(
+        &self,
+        cx: &mut Interpreter,
+        language: &Arc<Language>,
+    ) -> Outcome<Option<Arc<Language>>> {
+        match self.catalogue.find(cx, language)? {
+            Search::Found(member) => Ok(Some(member)),
+            Search::Absent => Ok(None),
+            Search::NoMethod => self.scan(
+                cx,
+                &format!("equal to {}", language.brief()),
+                |cx, member| member.equals(cx, language),
+            ),
+        }
+    }
+}

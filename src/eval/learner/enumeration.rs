@@ -1,0 +1,99 @@
+//! Gold's learner: the first language of the family that fits the examples.
+
+use std::sync::Arc;
+
+use super::{Guess, Learner, Learning};
+use crate::base::Limit;
+use crate::base::text::counted;
+use crate::check::Suits;
+use crate::eval::family::{Family, Listing};
+use crate::eval::language::{Found, Language};
+use crate::eval::{Interpreter, Outcome};
+use crate::sample::{Example, ExampleKind};
+
+pub const ENUMERATION: Suits = Suits {
+    name: "enumeration",
+    alone: &[],
+    in_family: &[ExampleKind::Positive, ExampleKind::Labelled],
+};
+
+pub fn enumeration() -> Learner {
+    Learner::new(&ENUMERATION, |cx, task| {
+        let family = task.family()?;
+        Ok(Box::new(Scan {
+            listing: family.listing(cx)?,
+            family,
+            current: None,
+            n_fitted: 0,
+            n_passed: 0,
+            refuter: 0,
+        }))
+    })
+}
+
+/// A language that has failed an example fails it for good, so the scan never goes back.
+struct Scan {
+    family: Arc<Family>,
+    listing: Listing,
+    current: Option<Arc<Language>>,
+    /// The examples that `current` is known to fit.
+    n_fitted: usize,
+    n_passed: usize,
+    /// The example that the last language failed, which the next will probably fail too.
+    refuter: usize,
+}
+
+impl Learning for Scan {
+    fn guess(&mut self, cx: &mut Interpreter, seen: &[Example]) -> Outcome<Guess> {
+        'languages: loop {
+            if let Some(language) = self.current.take() {
+                for position in (self.refuter..seen.len())
+                    .take(1)
+                    .chain(self.n_fitted..seen.len())
+                {
+                    cx.budget.poll_at(position + 1)?;
+                    if let Some(label) = seen[position].label()
+                        && language.contains(cx, &seen[position].input)? != label
+                    {
+                        self.refuter = position;
+                        continue 'languages;
+                    }
+                }
+                if self.n_fitted > 0
+                    || seen.iter().any(|example| example.label() == Some(true))
+                    || language.is_empty(cx)?.truth() != Some(true)
+                {
+                    (self.current, self.n_fitted) = (Some(language.clone()), seen.len());
+                    return Ok(Guess::of(language));
+                }
+            }
+            cx.budget.poll_at(self.n_passed)?;
+            let tried = || {
+                format!(
+                    "none of the first {} of {} fits the examples",
+                    counted(self.n_passed, "language"),
+                    self.family.name
+                )
+            };
+            if cx.budget.allow(Limit::Search, self.n_passed + 1).is_err() {
+                return Ok(Guess::none(format!(
+                    "{} (to search further, raise `--limit search=N`)",
+                    tried()
+                )));
+            }
+            match (self.listing)(cx)? {
+                Found::Item(language) => {
+                    (self.current, self.n_fitted, self.n_passed) =
+                        (Some(language), 0, self.n_passed + 1)
+                }
+                Found::Stalled => return Ok(Guess::none(tried())),
+                Found::End => {
+                    return Ok(Guess::none(format!(
+                        "no language of {} fits the examples",
+                        self.family.name
+                    )));
+                }
+            }
+        }
+    }
+}
