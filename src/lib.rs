@@ -7,6 +7,7 @@ pub mod eval;
 pub mod formats;
 pub mod languages;
 pub mod learn;
+pub mod logic;
 pub mod sample;
 pub mod session;
 pub mod syntax;

@@ -3,9 +3,12 @@
 //! `cargo bench` runs every group, and `cargo bench -- NAME…` those named. `docs/performance.md`
 //! says how a peer's command is handed over.
 
+mod deciding;
 mod harness;
 mod merging;
 mod positive;
+#[path = "../../tests/common/random_families.rs"]
+mod random_families;
 
 use harness::Bench;
 
@@ -16,6 +19,8 @@ const GROUPS: &[Group] = &[
     ("edsm", merging::edsm),
     ("rpni", merging::rpni),
     ("positive", positive::positive),
+    ("random-families", deciding::random),
+    ("hard-families", deciding::hard),
 ];
 
 fn startup(bench: &Bench) {

@@ -54,7 +54,7 @@ pub fn positive(bench: &Bench) {
             &script,
         );
     }
-    let hopeful = "fn(seen) = if len(seen) == 1 or last(seen) != seen[len(seen) - 2] then 1 else 1 + len(set(seen))";
+    let hopeful = "fn(seen) = if len(seen) == 1 or last(seen) != seen[len(seen) - 2] then 1 else 1 + len(seen) - len(set(seen))";
     bench.time_script(
         "Theorem 2 to stage 200",
         &format!("use angluin; print len(theorem2_stages({hopeful}, 200)[1])"),

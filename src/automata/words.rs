@@ -61,17 +61,32 @@ impl Words {
         rng: &mut Rng,
         length: usize,
     ) -> Result<Option<Word>, Stop> {
-        let Some(length) = self.length_from(budget, length)? else {
-            return Ok(None);
-        };
+        Ok(self
+            .length_from(budget, length)?
+            .map(|length| self.spell(length, |n_choices| rng.below(n_choices))))
+    }
+
+    /// The last word of a finite language.
+    pub fn greatest(&mut self, budget: &Budget) -> Result<Option<Word>, Stop> {
+        self.length_from(budget, self.dfa.n_states())?;
+        let longest = self
+            .layers
+            .iter()
+            .rposition(|layer| layer.first() == Some(&0));
+        Ok(longest.map(|length| self.spell(length, |n_choices| n_choices - 1)))
+    }
+
+    /// A word of a length that has some, taking at each step the choice that `choose` numbers.
+    fn spell(&self, length: usize, mut choose: impl FnMut(usize) -> usize) -> Word {
         let mut state = 0;
         let symbols = (1..=length).rev().filter_map(|left| {
-            let chosen = rng.below(self.choices(state, left).count());
-            let (column, to) = self.choices(state, left).nth(chosen)?;
+            let (column, to) = self
+                .choices(state, left)
+                .nth(choose(self.choices(state, left).count()))?;
             state = to;
             Some(self.dfa.alphabet()[column])
         });
-        Ok(Some(symbols.collect()))
+        symbols.collect()
     }
 
     fn length_from(&mut self, budget: &Budget, mut length: usize) -> Result<Option<usize>, Stop> {

@@ -34,7 +34,7 @@ impl fmt::Debug for Value {
             Value::List(items) => enclosed("[", items, "]"),
             Value::Set(items) => enclosed("set(", items, ")"),
             Value::Tuple(parts) => enclosed("(", parts, ")"),
-            Value::Unit => f.write_str("()"),
+            Value::Unit | Value::Symbolic(_) => f.write_str("()"),
             Value::None => f.write_str("none"),
             Value::Bool(truth) => write!(f, "{truth}"),
             Value::Nat(nat) => write!(f, "{nat}"),

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod arguments;
+mod automatic;
 pub mod builtins;
 mod call;
 mod claim;

@@ -15,6 +15,8 @@ use crate::syntax::ast::{Arithmetic, Comparison, Logic, Quantity};
 
 /// The values that are tried where nothing bounds a variable.
 const N_TRIED: usize = 10_000;
+/// Up to so many values, trying each is quicker than building an automaton.
+const N_QUICKER_BY_TRYING: usize = 200;
 
 /// The parts of an expression that `and` joins.
 fn conjuncts(expression: &Expression) -> Vec<&Expression> {
@@ -99,10 +101,14 @@ impl Interpreter {
             }
         }
         let n_values = n_values.filter(|&count| self.budget.allow(Limit::Items, count).is_ok());
-        let mut values = self
-            .universe(frame, &quantifier.domain)?
-            .language()?
-            .members(self)?;
+        let mut obstacle = String::new();
+        if n_values.is_none_or(|count| count > N_QUICKER_BY_TRYING) {
+            match self.decide_quantifier(frame, quantifier) {
+                Ok(claim) => return Ok(claim),
+                Err(fault) => obstacle = fault.into_open_question()?,
+            }
+        }
+        let mut values = self.universe(frame, &quantifier.domain)?.members(self)?;
         let mut so_far = Claim::from(!is_existential);
         for _ in 0..n_values.unwrap_or(N_TRIED) {
             self.budget.poll()?;
@@ -112,22 +118,17 @@ impl Interpreter {
             self.stack[frame.base + quantifier.slot] = value.clone().into();
             let claim: Claim = self.evaluate_as(frame, &quantifier.body)?;
             match claim.truth() {
-                Some(truth) if truth == is_existential => {
-                    let reason =
-                        format!("{} {value}", if truth { "for example," } else { "not for" });
-                    return Ok(Claim {
-                        witness: value.into(),
-                        ..claim.because(reason)
-                    });
-                }
+                Some(truth) if truth == is_existential => return Ok(claim.settled_by(value)),
                 Some(_) => {}
+                // Each further value would cost a whole search too.
+                None if n_values.is_none() => return Ok(claim),
                 None => so_far = claim,
             }
         }
         Ok(if n_values.is_some() {
             so_far
         } else {
-            Claim::unknown(format!(
+            Claim::unknown(obstacle).because(format!(
                 "none of the first {} settles it",
                 counted(N_TRIED, "value")
             ))

@@ -48,6 +48,8 @@ pub enum Value {
     Claim(Arc<Claim>),
     Run(Arc<Run>),
     Table(Arc<Table>),
+    /// Stands for many values while a definition is read as a formula. No script ever holds one.
+    Symbolic(Arc<super::automatic::Term>),
 }
 
 /// A shared run of values.
@@ -194,6 +196,7 @@ impl Value {
             Value::Claim(_) => Type::Claim,
             Value::Run(_) => Type::Run,
             Value::Table(_) => Type::Table,
+            Value::Symbolic(_) => Type::Any,
         }
     }
 

@@ -4,6 +4,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod learning;
+mod mona;
+#[path = "../common/random_families.rs"]
+mod random_families;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -8,6 +8,7 @@ mod docs;
 mod formats;
 mod golden;
 mod languages;
+mod logic;
 mod merging;
 #[cfg(unix)]
 mod repl;

@@ -55,6 +55,13 @@ builtins! {
         family.meets(cx, Condition::Conservative)
     }
 
+    /// Whether one guess suffices: each language has a finite part that lies in no other member.
+    /// > family Multiples(n: nat) = { x: nat | x == n or x == 2 * n }
+    /// > check finitely_identifiable(Multiples) and not finitely_identifiable([regex("a"), regex("a+")])
+    fn finitely_identifiable(cx, family: Arc<Family>) -> Claim {
+        family.meets(cx, Condition::FinitelyIdentifiable)
+    }
+
     /// A table of the verdict on each condition.
     /// > check conditions(PrimeMultiples)[0] == ("learnable", "Condition 1", "holds", "by Angluin 1980, Theorem 1")
     fn conditions(cx, family: Arc<Family>) -> Table {

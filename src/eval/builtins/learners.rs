@@ -9,8 +9,8 @@ use crate::eval::convert::{Either, Function};
 use crate::eval::family::Family;
 use crate::eval::language::Language;
 use crate::eval::learner::{
-    AUTO, BY_TELLTALES, DESCRIPTIVE, ENUMERATION, Learner, Procedure, TESTABLE, Task, Telltales,
-    by_telltales, descriptive, enumeration, iterative, passive, testable,
+    AUTO, BY_TELLTALES, DESCRIPTIVE, ENUMERATION, GENERATOR, Learner, Procedure, TESTABLE, Task,
+    Telltales, by_telltales, descriptive, enumeration, generator, iterative, passive, testable,
 };
 use crate::eval::presentation::Presentation;
 use crate::learn;
@@ -99,6 +99,15 @@ builtins! {
     #[refine(|_| Ok(Type::Learner(Some(&DESCRIPTIVE))))]
     fn descriptive(_, by: Option<Function<(Vec<Value>,), Option<Arc<Language>>>>) -> Learner {
         Ok(descriptive(by.map(|function| function.0)))
+    }
+
+    /// Generation in the limit (Kleinberg and Mullainathan 2024). Its guess is an element that it
+    /// has not seen. On any family of infinite languages, in the end each is a member of the target.
+    /// > family From(n: nat) = { x: nat | x >= n }
+    /// > check guess(generator, [2, 3, 4], From) == 5
+    #[refine(|_| Ok(Type::Learner(Some(&GENERATOR))))]
+    fn generator(_) -> Learner {
+        Ok(generator())
     }
 
     /// A learner that keeps only its last guess: `step` takes that, at first `start`, and the next

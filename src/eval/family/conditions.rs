@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Family;
 use super::telltales::written;
 use crate::base::text::{counted, joined};
+use crate::eval::language::Language;
 use crate::eval::{Claim, Interpreter, Outcome, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -17,12 +18,13 @@ pub enum Condition {
     DecidableInclusion,
     FindsDescriptive,
     Conservative,
+    FinitelyIdentifiable,
 }
 
 use Condition::*;
 
 /// Each condition's claim, and its name in the paper.
-const NAMES: [(Condition, &str, &str); 7] = [
+const NAMES: [(Condition, &str, &str); 8] = [
     (Learnable, "learnable", "Condition 1"),
     (ComputableTelltales, "computable_telltales", "Condition 1′"),
     (HasTelltales, "has_telltales", "Condition 2"),
@@ -30,11 +32,16 @@ const NAMES: [(Condition, &str, &str); 7] = [
     (DecidableInclusion, "decidable_inclusion", "Condition 4"),
     (FindsDescriptive, "finds_descriptive", "Condition 5"),
     (Conservative, "conservatively_learnable", "Section 7"),
+    (
+        FinitelyIdentifiable,
+        "finitely_identifiable",
+        "Mukouchi 1992",
+    ),
 ];
 
 /// Premises, conclusion and source. Each is also used backwards: if the conclusion fails and all
 /// premises but one hold, that one fails.
-const RULES: [(&[Condition], Condition, &str); 6] = [
+const RULES: [(&[Condition], Condition, &str); 7] = [
     (&[Learnable], HasTelltales, "Angluin 1980, Corollary 1"),
     (&[FiniteThickness], Learnable, "Angluin 1980, Corollary 2"),
     (&[ComputableTelltales], Learnable, "Angluin 1980, Theorem 1"),
@@ -49,6 +56,7 @@ const RULES: [(&[Condition], Condition, &str); 6] = [
         "Angluin 1980, Theorem 5",
     ),
     (&[Conservative], Learnable, "its definition"),
+    (&[FinitelyIdentifiable], Conservative, "its definition"),
 ];
 
 /// The languages whose tell-tales a verdict shows.
@@ -131,16 +139,19 @@ impl Family {
         if condition == DecidableInclusion && self.catalogue.decides_inclusion() {
             return Ok(Claim::holds("ilp decides inclusion between its languages"));
         }
-        Claim::attempted(self.decide_finite(cx, condition))
+        let by_automata = match self.decidable(cx)? {
+            Ok(decidable) => Claim::attempted(decidable.decide(cx, self, condition))?,
+            Err(obstacle) => Claim::unknown(obstacle),
+        };
+        if by_automata.truth().is_some() || !self.catalogue.is_finite(cx)? {
+            Ok(by_automata)
+        } else {
+            Claim::attempted(self.decide_finite(cx, condition))
+        }
     }
 
     fn decide_finite(&self, cx: &mut Interpreter, condition: Condition) -> Outcome<Claim> {
-        let Some(members) = self.all(cx)? else {
-            return Ok(Claim::unknown(format!(
-                "{} is not known to be finite",
-                self.name
-            )));
-        };
+        let members = self.all(cx)?.unwrap_or_default();
         let size = counted(members.len(), "language");
         if condition == FiniteThickness {
             return Ok(Claim::holds(format!("it has only {size}")));
@@ -150,14 +161,54 @@ impl Family {
                 return Ok(Claim::unknown(obstacle));
             }
         }
-        let mut claim = Claim::holds(format!("decided: it has {size}, all regular"));
-        if matches!(condition, Learnable | ComputableTelltales | HasTelltales) {
-            for member in members.iter().take(N_SHOWN) {
-                claim = claim.because(format!(
-                    "{} has the tell-tale {}",
-                    member.brief(),
-                    written(&self.telltale(cx, member)?.unwrap_or_default())
+        let claim = Claim::holds(format!("decided: it has {size}, all regular"));
+        for member in members.iter().filter(|_| condition == FinitelyIdentifiable) {
+            if let Some(smaller) = self.smaller(cx, &[], member)? {
+                return Ok(Claim::fails(
+                    format!(
+                        "decided: every sample of {} lies in {} too",
+                        smaller.brief(),
+                        member.brief()
+                    ),
+                    smaller,
                 ));
+            }
+        }
+        if matches!(condition, Learnable | ComputableTelltales | HasTelltales) {
+            self.showing_telltales(cx, claim, &members)
+        } else {
+            Ok(claim)
+        }
+    }
+
+    /// Adds the tell-tales of the first few of `members`, leaving out any that is too large to find.
+    pub(super) fn showing_telltales(
+        &self,
+        cx: &mut Interpreter,
+        mut claim: Claim,
+        members: &[Arc<Language>],
+    ) -> Outcome<Claim> {
+        for member in members.iter().take(N_SHOWN) {
+            let brief = cx.budget.capped(crate::base::Limit::Search, 30_000);
+            let full = std::mem::replace(&mut cx.budget, brief);
+            let found = self.telltale(cx, member);
+            cx.budget = full;
+            match found {
+                Ok(Some(telltale)) => {
+                    claim = claim.because(format!(
+                        "{} has the tell-tale {}",
+                        member.brief(),
+                        written(&telltale)
+                    ))
+                }
+                Ok(None) => {
+                    return Err(format!(
+                        "a fault in ilp: {} has no tell-tale after all",
+                        member.brief()
+                    )
+                    .into());
+                }
+                Err(fault) => drop(fault.into_open_question()?),
             }
         }
         Ok(claim)

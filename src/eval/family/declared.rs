@@ -1,22 +1,30 @@
 //! `family NAME(indices) where CONDITION = LANGUAGE`.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::indices::Indices;
 use super::{Catalogue, Family, Listing};
+use crate::automata::Words;
+use crate::base::Element;
 use crate::base::Limit;
 use crate::base::text::{counted, joined};
 use crate::check::{Parameter, tree};
-use crate::eval::language::{Found, Language};
+use crate::eval::automatic::solved;
+use crate::eval::language::{Form, Found, Language, Universe};
 use crate::eval::value::Closure;
 use crate::eval::{Frame, Interpreter, Outcome, Value};
+use crate::logic::{Formula, Variable};
 
 pub struct Declared {
     name: String,
     pub indices: Vec<Indices>,
     pub condition: Option<Arc<Closure>>,
     pub body: Arc<Closure>,
+    ranges: OnceLock<Option<Vec<Arc<Language>>>>,
 }
+
+/// A family whose indices reach further is not gone through one by one.
+const MOST_NUMBERS: u64 = 100_000;
 
 impl Interpreter {
     pub(in crate::eval) fn declare_family(
@@ -37,6 +45,7 @@ impl Interpreter {
                 .map(|condition| self.close(frame, condition))
                 .transpose()?,
             body: self.close(frame, &family.language)?,
+            ranges: OnceLock::new(),
         };
         Ok(Family::new(family.name.clone(), declared))
     }
@@ -50,6 +59,57 @@ impl Declared {
         let truth = cx.call(&Value::Function(condition.clone()), index.iter().cloned())?;
         cx.convert(&truth)
             .map_err(|fault| fault.at(condition.function.span))
+    }
+
+    /// The values that each natural or word of the index takes, if the `where` is automatic.
+    fn ranges(&self, cx: &mut Interpreter) -> Outcome<Option<Vec<Arc<Language>>>> {
+        let find = |cx: &mut Interpreter| {
+            let (variables, _, domain) =
+                cx.index_formula(&self.indices, self.condition.as_ref())?;
+            let range = |&variable: &Variable| {
+                let others: Vec<Variable> = variables
+                    .iter()
+                    .copied()
+                    .filter(|&other| other != variable)
+                    .collect();
+                let dfa = solved(
+                    Formula::exists_all(&others, domain.clone()).to_dfa(&cx.budget, variable),
+                )?;
+                let universe = if variable.is_word {
+                    Universe::Words(Some(dfa.alphabet().clone()))
+                } else {
+                    Universe::Nats
+                };
+                Ok(Arc::new(Language::new(
+                    String::new(),
+                    universe,
+                    Form::Regular(dfa.into()),
+                )))
+            };
+            variables.iter().map(range).collect::<Outcome<Vec<_>>>()
+        };
+        if self.ranges.get().is_none() && self.condition.is_some() {
+            let found = find(cx)
+                .map(Some)
+                .or_else(|fault| fault.into_open_question().map(|_| None))?;
+            let _ = self.ranges.set(found);
+        }
+        Ok(self.ranges.get().cloned().flatten())
+    }
+
+    /// A count of numbers within which every index has its own, if there is one.
+    fn n_numbers(&self, cx: &mut Interpreter) -> Outcome<Option<u64>> {
+        let mut greatest = Vec::new();
+        for range in self.ranges(cx)?.unwrap_or_default() {
+            let Some(dfa) = range.dfa(cx)?.ok().filter(|dfa| dfa.is_finite()) else {
+                return Ok(None);
+            };
+            let Some(word) = Words::new(&cx.budget, &dfa)?.greatest(&cx.budget)? else {
+                return Ok(Some(0));
+            };
+            greatest.push(range.element(word));
+        }
+        Ok(Indices::Tuples(self.indices.clone()).count_up_to(&mut greatest.into_iter()))
     }
 
     fn written(&self, index: &[Value]) -> String {
@@ -131,8 +191,19 @@ impl Catalogue for Declared {
         self.member(cx, index)
     }
 
-    fn listing(self: Arc<Self>, _: &mut Interpreter, _: &Family) -> Outcome<Listing> {
-        let (all, mut numbers) = (Indices::Tuples(self.indices.clone()), 0..);
+    fn listing(self: Arc<Self>, cx: &mut Interpreter, _: &Family) -> Outcome<Listing> {
+        let ranges = self.ranges(cx)?;
+        if let (Some([range]), [Indices::Nats | Indices::Words(_)]) =
+            (ranges.as_deref(), &self.indices[..])
+        {
+            let mut indices = range.members(cx)?;
+            return Ok(Box::new(move |cx| match indices.next(cx)? {
+                Found::Item(index) => self.member(cx, vec![index.into()]).map(Found::Item),
+                _ => Ok(Found::End),
+            }));
+        }
+        let all = Indices::Tuples(self.indices.clone());
+        let mut numbers = 0..self.n_numbers(cx)?.unwrap_or(u64::MAX);
         Ok(Box::new(move |cx| {
             for number in numbers
                 .by_ref()
@@ -144,8 +215,43 @@ impl Catalogue for Declared {
                     return self.member(cx, index.into_vec()).map(Found::Item);
                 }
             }
-            Ok(Found::Stalled)
+            Ok(if numbers.is_empty() {
+                Found::End
+            } else {
+                Found::Stalled
+            })
         }))
+    }
+
+    fn formulas(
+        self: Arc<Self>,
+        cx: &mut Interpreter,
+        _: &Family,
+    ) -> Outcome<Vec<super::automatic::Piece>> {
+        let part = cx.family_part(&self.indices, self.condition.as_ref(), &self.body)?;
+        let member = move |cx: &mut Interpreter, values: Vec<Element>| {
+            let mut values = values.into_iter().map(Value::from);
+            let index: Vec<Value> = self
+                .indices
+                .iter()
+                .map(|kind| kind.assemble(&mut values))
+                .collect();
+            if !self.allows(cx, &index)? {
+                return Err(format!(
+                    "a fault in ilp: the witness {} does not meet the `where`",
+                    self.written(&index)
+                )
+                .into());
+            }
+            self.member(cx, index)
+        };
+        Ok(vec![(part, Box::new(member))])
+    }
+
+    fn is_finite(&self, cx: &mut Interpreter) -> Outcome<bool> {
+        Ok(self
+            .n_numbers(cx)?
+            .is_some_and(|count| count <= MOST_NUMBERS))
     }
 
     fn parameters(&self) -> Option<&[Parameter]> {

@@ -1,6 +1,6 @@
 //! The fixed numbering of each kind of index.
 
-use crate::base::{Alphabet, Word};
+use crate::base::{Alphabet, Element, Word};
 use crate::check::tree::Domain;
 use crate::eval::convert::Set;
 use crate::eval::{Frame, Interpreter, Outcome, Value};
@@ -19,7 +19,7 @@ pub enum Indices {
 }
 
 impl Indices {
-    pub fn of(cx: &mut Interpreter, frame: Frame, domain: &Domain) -> Outcome<Indices> {
+    pub(super) fn of(cx: &mut Interpreter, frame: Frame, domain: &Domain) -> Outcome<Indices> {
         Ok(match domain {
             Domain::Nat => Indices::Nats,
             Domain::Words(Some(written)) => match cx.evaluate_as::<Alphabet>(frame, written)? {
@@ -60,6 +60,38 @@ impl Indices {
             }
             (Indices::Sets(kind), Value::Set(items)) => items.iter().all(|item| kind.holds(item)),
             _ => false,
+        }
+    }
+
+    /// The index whose naturals and words are the next of `values`.
+    pub fn assemble(&self, values: &mut impl Iterator<Item = Value>) -> Value {
+        match self {
+            Indices::Tuples(kinds) => Value::tuple(
+                kinds
+                    .iter()
+                    .map(|kind| kind.assemble(values))
+                    .collect::<Vec<_>>(),
+            ),
+            _ => values.next().into(),
+        }
+    }
+
+    /// A count of numbers that covers every index whose naturals and words are at most the next of
+    /// `greatest`.
+    pub fn count_up_to(&self, greatest: &mut impl Iterator<Item = Element>) -> Option<u64> {
+        match self {
+            Indices::Nats => u64::try_from(greatest.next()?.as_nat()?)
+                .ok()?
+                .checked_add(1),
+            Indices::Words(alphabet) => (0..greatest.next()?.size())
+                .try_fold(1u64, |shorter, _| {
+                    shorter.checked_mul(alphabet.len() as u64)?.checked_add(1)
+                }),
+            Indices::Tuples(kinds) => kinds
+                .iter()
+                .try_fold(0, |most, kind| Some(kind.count_up_to(greatest)?.max(most)))?
+                .checked_pow(kinds.len() as u32),
+            Indices::Sets(_) => None,
         }
     }
 

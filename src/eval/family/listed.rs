@@ -62,6 +62,23 @@ impl Catalogue for Listed {
         }))
     }
 
+    fn formulas(
+        self: Arc<Self>,
+        cx: &mut Interpreter,
+        _: &Family,
+    ) -> Outcome<Vec<super::automatic::Piece>> {
+        self.languages
+            .iter()
+            .cloned()
+            .map(|language| {
+                Ok((
+                    cx.language_part(&language)?,
+                    Box::new(move |_: &mut Interpreter, _| Ok(language.clone())) as _,
+                ))
+            })
+            .collect()
+    }
+
     fn is_finite(&self, _: &mut Interpreter) -> Outcome<bool> {
         Ok(true)
     }

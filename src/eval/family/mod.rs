@@ -1,10 +1,11 @@
 //! Indexed families of languages. Each kind of family is one module that implements [`Catalogue`].
 
+mod automatic;
 mod conditions;
 mod declared;
 mod expressions;
 mod finite_sets;
-mod indices;
+pub mod indices;
 mod listed;
 mod patterns;
 mod primes;
@@ -13,6 +14,7 @@ mod union;
 
 use std::sync::Arc;
 
+pub use automatic::Decidable;
 pub use conditions::Condition;
 pub use telltales::written;
 
@@ -25,6 +27,8 @@ use crate::base::{Alphabet, Element, Limit};
 pub struct Family {
     pub name: String,
     pub catalogue: Arc<dyn Catalogue>,
+    /// Its formulas, or why it is not automatic.
+    decidable: Arc<std::sync::OnceLock<Result<Arc<Decidable>, String>>>,
 }
 
 /// Gives a family's languages in the order of their numbering.
@@ -66,7 +70,16 @@ pub trait Catalogue: std::any::Any + Send + Sync {
         &[]
     }
 
-    /// Whether it is known to have finitely many indices.
+    /// Its languages as formulas. Where it is not automatic, [`Cause::Undecided`] says why.
+    fn formulas(
+        self: Arc<Self>,
+        _: &mut Interpreter,
+        family: &Family,
+    ) -> Outcome<Vec<automatic::Piece>> {
+        Err(Cause::Undecided(format!("{} is not in the automatic fragment", family.name)).into())
+    }
+
+    /// Whether it is known to have finitely many indices, and few enough to go through.
     fn is_finite(&self, _: &mut Interpreter) -> Outcome<bool> {
         Ok(false)
     }
@@ -173,6 +186,7 @@ impl Family {
         Family {
             name,
             catalogue: Arc::new(catalogue),
+            decidable: Arc::default(),
         }
     }
 
@@ -188,7 +202,7 @@ impl Family {
     pub fn renamed(&self, name: &str) -> Family {
         Family {
             name: name.into(),
-            catalogue: self.catalogue.clone(),
+            ..self.clone()
         }
     }
 
@@ -198,6 +212,10 @@ impl Family {
 
     fn downcast<C: Catalogue>(&self) -> Option<&C> {
         (&*self.catalogue as &dyn std::any::Any).downcast_ref()
+    }
+
+    pub fn declared(&self) -> Option<&declared::Declared> {
+        self.downcast()
     }
 
     pub fn is_identical(&self, other: &Family) -> bool {
@@ -345,6 +363,11 @@ impl Family {
         match self.catalogue.find(cx, language)? {
             Search::Found(member) => Ok(Some(member)),
             Search::Absent => Ok(None),
+            Search::NoMethod
+                if let Some((decidable, part)) = self.decidable_with(cx, language)? =>
+            {
+                decidable.equal_to(cx, language, &part)
+            }
             Search::NoMethod => self.scan(
                 cx,
                 &format!("equal to {}", language.brief()),

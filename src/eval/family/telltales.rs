@@ -20,6 +20,11 @@ impl Family {
         match self.catalogue.smaller(cx, sample, language)? {
             Search::Found(member) => Ok(Some(member)),
             Search::Absent => Ok(None),
+            Search::NoMethod
+                if let Some((decidable, part)) = self.decidable_with(cx, language)? =>
+            {
+                decidable.smaller(cx, sample, language, &part)
+            }
             Search::NoMethod => self.scan(
                 cx,
                 &format!(
@@ -67,6 +72,14 @@ impl Family {
         let mut telltale = match self.catalogue.telltale(cx, language)? {
             Search::Found(telltale) => telltale,
             Search::Absent => return Ok(None),
+            Search::NoMethod
+                if let Some((decidable, part)) = self.decidable_with(cx, language)? =>
+            {
+                match decidable.telltale(cx, language, &part)? {
+                    Some(telltale) => telltale,
+                    None => return Ok(None),
+                }
+            }
             Search::NoMethod => self.grown_telltale(cx, language)?,
         };
         telltale.sort();
@@ -129,6 +142,9 @@ impl Family {
             Search::Found(member) => return Ok(Some(member)),
             Search::Absent => return Ok(None),
             Search::NoMethod => {}
+        }
+        if let Ok(decidable) = self.decidable(cx)? {
+            return decidable.describer(cx)?(cx, sample).map(Result::ok);
         }
         let Some(members) = self.all(cx)? else {
             let first = self.scan(cx, "a language that holds the sample", |cx, member| {

@@ -85,6 +85,19 @@ impl Catalogue for Union {
         }))
     }
 
+    fn formulas(
+        self: Arc<Self>,
+        cx: &mut Interpreter,
+        _: &Family,
+    ) -> Outcome<Vec<super::automatic::Piece>> {
+        let of_parts = self
+            .parts
+            .iter()
+            .map(|part| cx.nested(|cx| part.catalogue.clone().formulas(cx, part)))
+            .collect::<Outcome<Vec<_>>>()?;
+        Ok(of_parts.into_iter().flatten().collect())
+    }
+
     fn parts(&self) -> &[Arc<Family>] {
         &self.parts
     }

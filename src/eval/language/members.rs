@@ -42,6 +42,7 @@ impl Language {
                 candidates,
                 language: self.clone(),
                 n_stalls: 0,
+                has_found: false,
             })
         };
         Ok(match (&self.form, self.universe.alphabet()) {
@@ -76,7 +77,7 @@ impl Language {
             (Form::Builder(condition), _) if let Some(image) = Image::of(cx, condition)? => {
                 sifted(Box::new(image))
             }
-            _ => sifted(self.universe.language()?.members(cx)?),
+            _ => sifted(self.universe.members(cx)?),
         })
     }
 
@@ -86,10 +87,37 @@ impl Language {
             Found::Item(member) => Ok(Some(member)),
             Found::End => Ok(None),
             Found::Stalled => {
-                let tried = counted(Sifted::patience(cx, 0), "candidate");
+                let tried = counted(cx.budget.ceiling(Limit::Search) as usize, "candidate");
                 Err(Cause::Undecided(format!("none of the first {tried} is in {}; it may be empty (to search further, raise `--limit search=N`)", self.brief())).into())
             }
         }
+    }
+}
+
+impl Universe {
+    pub fn members(&self, cx: &mut Interpreter) -> Outcome<Box<dyn Members>> {
+        if *self == Universe::Nats {
+            Ok(Box::new(0u64..))
+        } else {
+            self.language()?.members(cx)
+        }
+    }
+}
+
+impl Members for std::ops::RangeFrom<u64> {
+    fn next(&mut self, _: &mut Interpreter) -> Outcome<Found> {
+        Ok(Iterator::next(self).map_or(Found::End, |nat| Found::Item(Element::Nat(nat.into()))))
+    }
+
+    fn random(
+        &mut self,
+        _: &mut Interpreter,
+        rng: &mut Rng,
+        size: usize,
+    ) -> Outcome<Option<Element>> {
+        Ok(Some(Element::Nat(numerals::value(
+            &rng.word(&numerals::alphabet(), size),
+        ))))
     }
 }
 
@@ -150,24 +178,27 @@ struct Sifted {
     language: Arc<Language>,
     /// Since the last member.
     n_stalls: u32,
+    has_found: bool,
 }
 
 impl Sifted {
     /// A language that has stalled is probably finite, so later searches are brief.
-    fn patience(cx: &Interpreter, n_stalls: u32) -> usize {
-        let full = cx.budget.ceiling(Limit::Search) as usize;
-        if n_stalls == 0 {
-            full
+    fn patience(&self, cx: &Interpreter) -> usize {
+        (cx.budget.ceiling(Limit::Search) as usize).div_ceil(if self.n_stalls > 0 {
+            1000
+        } else if self.has_found {
+            5
         } else {
-            full.div_ceil(1000)
-        }
+            1
+        })
     }
 }
 
 impl Members for Sifted {
     fn next(&mut self, cx: &mut Interpreter) -> Outcome<Found> {
         let mut n_symbols = 0;
-        for n_tried in 1..=Sifted::patience(cx, self.n_stalls) {
+        let patience = self.patience(cx);
+        for n_tried in 1..=patience {
             cx.budget.poll_at(n_tried)?;
             match self.candidates.next(cx)? {
                 Found::Item(candidate) if !self.language.contains(cx, &candidate)? => {
@@ -175,12 +206,12 @@ impl Members for Sifted {
                 }
                 Found::Stalled => break,
                 found => {
-                    self.n_stalls = 0;
+                    (self.n_stalls, self.has_found) = (0, true);
                     return Ok(found);
                 }
             }
             // Sparse candidates grow long quickly.
-            if n_symbols > 32 * Sifted::patience(cx, self.n_stalls) {
+            if n_symbols > 32 * patience {
                 break;
             }
         }

@@ -62,7 +62,8 @@ impl Language {
                 }
             }
             (Form::Builder(_), _) => {
-                return Ok(Err(format!("{} is given by a condition", self.brief())));
+                let part = cx.language_part(self)?;
+                crate::eval::automatic::solved(part.member.to_dfa(budget, part.element))?
             }
             (Form::Combined(operation, both), _) => {
                 match (both.parts[0].dfa(cx)?, both.parts[1].dfa(cx)?) {

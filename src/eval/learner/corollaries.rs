@@ -94,8 +94,7 @@ impl Enumerated {
                         .universe
                         .join(&rival.universe)
                         .unwrap_or_else(|| self.language.universe.clone());
-                    self.rivals
-                        .push_front((rival, everything.language()?.members(cx)?));
+                    self.rivals.push_front((rival, everything.members(cx)?));
                     self.compare_next(cx)?;
                 }
                 (Found::End, _) if self.rivals.is_empty() => self.n_steps = usize::MAX,

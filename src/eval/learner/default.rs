@@ -63,7 +63,7 @@ pub fn choose(
         && family.meets(cx, Condition::FindsDescriptive)?.truth() == Some(true);
     let learner = match learnable {
         _ if has_method => descriptive(None),
-        Some(false) => enumeration(),
+        Some(false) if family.decidable(cx)?.is_err() => enumeration(),
         _ => by_telltales(Telltales::OfFamily, false, PACE),
     };
     Ok((learner, caveat))

@@ -20,8 +20,13 @@ pub const DESCRIPTIVE: Suits = Suits {
 
 /// `function` gives a descriptive language for a list, in place of the family's own method.
 pub fn descriptive(function: Option<Value>) -> Learner {
-    Learner::new(&DESCRIPTIVE, move |_, task| {
+    Learner::new(&DESCRIPTIVE, move |cx, task| {
         let (family, function) = (task.family()?, function.clone());
+        if function.is_none()
+            && let Ok(decidable) = family.decidable(cx)?
+        {
+            return Ok(Conservative::start(family, false, decidable.describer(cx)?));
+        }
         let is_stable = function.is_none() && family.catalogue.is_descriptive_stable();
         Ok(Conservative::start(
             family.clone(),

@@ -6,7 +6,8 @@ use super::{Guess, Learner, Learning};
 use crate::base::Limit;
 use crate::base::text::counted;
 use crate::check::Suits;
-use crate::eval::family::{Family, Listing};
+use crate::eval::Value;
+use crate::eval::family::{Decidable, Family, Listing};
 use crate::eval::language::{Found, Language};
 use crate::eval::{Interpreter, Outcome};
 use crate::sample::{Example, ExampleKind};
@@ -20,6 +21,16 @@ pub const ENUMERATION: Suits = Suits {
 pub fn enumeration() -> Learner {
     Learner::new(&ENUMERATION, |cx, task| {
         let family = task.family()?;
+        if let Ok(decidable) = family.decidable(cx)?
+            && decidable.has_one_index()
+        {
+            return Ok(Box::new(Solved {
+                family,
+                decidable,
+                guess: Value::None,
+                n_read: 0,
+            }));
+        }
         Ok(Box::new(Scan {
             listing: family.listing(cx)?,
             family,
@@ -29,6 +40,42 @@ pub fn enumeration() -> Learner {
             refuter: 0,
         }))
     })
+}
+
+/// Finds the first language in the automata, however far along it is.
+struct Solved {
+    family: Arc<Family>,
+    decidable: Arc<Decidable>,
+    guess: Value,
+    n_read: usize,
+}
+
+impl Learning for Solved {
+    fn guess(&mut self, cx: &mut Interpreter, seen: &[Example]) -> Outcome<Guess> {
+        let fresh = &seen[std::mem::replace(&mut self.n_read, seen.len())..];
+        let is_first = fresh.len() == seen.len();
+        if is_first || (!self.guess.is_none() && !cx.misfits(&self.guess, fresh)?.is_empty()) {
+            let labelled = |label| {
+                seen.iter()
+                    .filter(|example| example.label() == Some(label))
+                    .map(|example| example.input.clone())
+                    .collect::<Vec<_>>()
+            };
+            self.guess = self
+                .decidable
+                .fitting(cx, &labelled(true), &labelled(false))?
+                .into();
+        }
+        Ok(if self.guess.is_none() {
+            fits_none(&self.family)
+        } else {
+            Guess::of(self.guess.clone())
+        })
+    }
+}
+
+fn fits_none(family: &Family) -> Guess {
+    Guess::none(format!("no language of {} fits the examples", family.name))
 }
 
 /// A language that has failed an example fails it for good, so the scan never goes back.
@@ -87,12 +134,7 @@ impl Learning for Scan {
                         (Some(language), 0, self.n_passed + 1)
                 }
                 Found::Stalled => return Ok(Guess::none(tried())),
-                Found::End => {
-                    return Ok(Guess::none(format!(
-                        "no language of {} fits the examples",
-                        self.family.name
-                    )));
-                }
+                Found::End => return Ok(fits_none(&self.family)),
             }
         }
     }

@@ -5,6 +5,7 @@ mod default;
 mod descriptive;
 mod enumeration;
 mod function;
+mod generator;
 mod locking;
 mod passive;
 mod telltales;
@@ -17,6 +18,7 @@ pub use default::{AUTO, TESTABLE, testable};
 pub use descriptive::{DESCRIPTIVE, descriptive};
 pub use enumeration::{ENUMERATION, enumeration};
 pub use function::iterative;
+pub use generator::{GENERATOR, generator};
 pub use locking::locking_sequence;
 pub use passive::passive;
 pub use telltales::{BY_TELLTALES, Telltales, by_telltales};
@@ -219,7 +221,7 @@ impl Interpreter {
         })?;
         guess.notes.extend(caveat);
         let how = format!(
-            "by {} from {}",
+            "with {} from {}",
             learner.name,
             counted(examples.len(), "example")
         );

@@ -71,6 +71,9 @@ fn start(
                 },
             ));
         }
+        if let Ok(decidable) = family.decidable(cx)? {
+            return Ok(Conservative::start(family, false, decidable.describer(cx)?));
+        }
         let mut holds =
             |condition| -> Outcome<bool> { Ok(family.meets(cx, condition)?.truth() == Some(true)) };
         let decides_inclusion = family.catalogue.decides_inclusion();

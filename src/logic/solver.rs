@@ -1,0 +1,246 @@
+//! Formulas to automata.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use dashu_int::Sign;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::diagram::Relation;
+use super::formula::{Leaf, LeafKind};
+use super::{Atom, Formula, Linear, Variable};
+use crate::base::{Alphabet, Budget, Element, Failure, Stop, Symbol};
+
+/// How a variable is spelt.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sort {
+    Binary,
+    Unary,
+    Word,
+}
+
+/// Fixes the sorts and the bits of the variables of some formulas, and compiles those formulas and
+/// others over the same variables.
+pub struct Solver {
+    pub(super) budget: Budget,
+    /// The symbols of every word variable.
+    pub(super) alphabet: Alphabet,
+    /// Each variable's sort and first bit.
+    layout: IndexMap<Variable, (Sort, u32), FxBuildHasher>,
+    /// Leaves that have been compiled, by address. Holding them keeps their addresses apart.
+    compiled: RefCell<FxHashMap<*const Leaf, (Arc<Leaf>, Relation)>>,
+}
+
+impl Solver {
+    /// Refuses formulas that add or multiply naturals which must be unary.
+    pub fn new(
+        budget: &Budget,
+        formulas: &[&Formula],
+        variables: &[Variable],
+    ) -> Result<Solver, Failure> {
+        let mut layout: IndexMap<Variable, (Sort, u32), FxBuildHasher> = IndexMap::default();
+        let (mut atoms, mut symbols) = (Vec::new(), Vec::<Symbol>::new());
+        let mut declare = |variable: &Variable| {
+            _ = layout.entry(*variable).or_insert((
+                if variable.is_word {
+                    Sort::Word
+                } else {
+                    Sort::Binary
+                },
+                0,
+            ))
+        };
+        variables.iter().for_each(&mut declare);
+        for formula in formulas {
+            formula.visit(&mut |leaf| {
+                leaf.free.iter().for_each(&mut declare);
+                match &leaf.kind {
+                    LeafKind::Atom(atom) => atoms.push(atom),
+                    LeafKind::Exists(variable, _) => declare(variable),
+                    LeafKind::Infinitely(counted, hidden, _) => {
+                        counted.iter().chain(hidden).for_each(&mut declare)
+                    }
+                }
+            });
+        }
+        let mut sums = Vec::new();
+        for &atom in &atoms {
+            match atom {
+                Atom::Sum { sum, .. } | Atom::Divides(_, sum) => sums.push(sum),
+                Atom::Among(_, elements) => symbols.extend(
+                    elements
+                        .iter()
+                        .filter_map(Element::as_word)
+                        .flat_map(|word| word.iter()),
+                ),
+                Atom::Accepted(variable, dfa) if variable.is_word => {
+                    symbols.extend(dfa.alphabet().iter())
+                }
+                Atom::Wrapped(_, before, _, after) => {
+                    symbols.extend(before.iter().chain(after.iter()))
+                }
+                _ => {}
+            }
+        }
+        // A natural that meets a length must be unary, and so must each that meets that one.
+        let has = |layout: &IndexMap<Variable, (Sort, u32), _>, sum: &Linear, is_binary| {
+            sum.coefficients
+                .keys()
+                .any(|variable| (layout[variable].0 == Sort::Binary) == is_binary)
+        };
+        while let Some(mixed) = sums
+            .iter()
+            .find(|sum| has(&layout, sum, true) && has(&layout, sum, false))
+        {
+            mixed
+                .coefficients
+                .keys()
+                .filter(|variable| !variable.is_word)
+                .for_each(|variable| layout[variable].0 = Sort::Unary);
+        }
+        for atom in atoms {
+            match atom {
+                Atom::Sum { sum, origin, .. }
+                    if has(&layout, sum, false) && !moves_one_way(sum) =>
+                {
+                    return Err(format!("a length, or a natural that is compared with one, allows only comparison, `+` a constant and `%` a constant{origin}").into());
+                }
+                Atom::Accepted(variable, _) if layout[variable].0 == Sort::Unary => return Err(
+                    "a natural that is compared with a length is tested against a set of numerals"
+                        .into(),
+                ),
+                _ => {}
+            }
+        }
+        let mut solver = Solver {
+            budget: budget.clone(),
+            alphabet: symbols.into_iter().collect(),
+            layout,
+            compiled: RefCell::default(),
+        };
+        let mut n_bits = 0;
+        for index in 0..solver.layout.len() {
+            solver.layout[index].1 = n_bits;
+            n_bits += solver.width(solver.layout[index].0);
+        }
+        Ok(solver)
+    }
+
+    fn width(&self, sort: Sort) -> u32 {
+        if sort == Sort::Word {
+            self.alphabet.len().max(1).ilog2() + 1
+        } else {
+            1
+        }
+    }
+
+    pub(super) fn sort(&self, variable: Variable) -> Sort {
+        self.layout[&variable].0
+    }
+
+    /// The highest bit of its digit first.
+    pub(super) fn bits_of(&self, variable: Variable) -> std::ops::Range<u32> {
+        let (sort, first) = self.layout[&variable];
+        first..first + self.width(sort)
+    }
+
+    /// In order, without repeats.
+    pub(super) fn bits(&self, variables: &[Variable]) -> Vec<u32> {
+        let mut bits: Vec<u32> = variables
+            .iter()
+            .flat_map(|&variable| self.bits_of(variable))
+            .collect();
+        bits.sort_unstable();
+        bits.dedup();
+        bits
+    }
+
+    /// The result is right wherever the free variables are well formed.
+    pub(super) fn compile(&self, formula: &Formula) -> Result<Relation, Stop> {
+        let (parts, decisive) = match formula {
+            Formula::All(parts) => (parts, false),
+            Formula::Any(parts) => (parts, true),
+            Formula::Literal(is_positive, leaf) => {
+                return self.leaf(leaf).map(|relation| {
+                    if *is_positive {
+                        relation
+                    } else {
+                        relation.negated()
+                    }
+                });
+            }
+        };
+        let mut so_far = Relation::constant(!decisive);
+        for part in parts {
+            so_far = so_far.join(
+                &self.budget,
+                &stacker::maybe_grow(256 << 10, 8 << 20, || self.compile(part))?,
+                decisive,
+            )?;
+            if so_far.is_constant(decisive) {
+                break;
+            }
+        }
+        Ok(so_far)
+    }
+
+    fn leaf(&self, leaf: &Arc<Leaf>) -> Result<Relation, Stop> {
+        if let Some((_, relation)) = self.compiled.borrow().get(&Arc::as_ptr(leaf)) {
+            return Ok(relation.clone());
+        }
+        let relation = match &leaf.kind {
+            LeafKind::Atom(atom) => self.atom(atom)?,
+            LeafKind::Exists(variable, body) => self.hide(self.compile(body)?, &[*variable])?,
+            LeafKind::Infinitely(counted, hidden, body) => {
+                let all = [&counted[..], hidden].concat();
+                self.restrict(self.compile(body)?, &all)?
+                    .project_infinitely(&self.budget, &self.bits(&all), &self.bits(counted))?
+            }
+        };
+        // Only a leaf that stands in several places can be asked for again.
+        if Arc::strong_count(leaf) > 1 {
+            self.compiled
+                .borrow_mut()
+                .insert(Arc::as_ptr(leaf), (leaf.clone(), relation.clone()));
+        }
+        Ok(relation)
+    }
+
+    /// Only where these variables are well formed.
+    pub(super) fn restrict(
+        &self,
+        relation: Relation,
+        variables: &[Variable],
+    ) -> Result<Relation, Stop> {
+        variables
+            .iter()
+            .filter(|&&variable| self.sort(variable) != Sort::Binary)
+            .try_fold(relation, |so_far, &variable| {
+                so_far.join(&self.budget, &self.well_formed(variable)?, false)
+            })
+    }
+
+    /// Whether the relation holds for some values of these variables.
+    pub(super) fn hide(
+        &self,
+        relation: Relation,
+        variables: &[Variable],
+    ) -> Result<Relation, Stop> {
+        if variables.is_empty() {
+            Ok(relation)
+        } else {
+            self.restrict(relation, variables)?
+                .project(&self.budget, &self.bits(variables))
+        }
+    }
+}
+
+/// Whether, as unary numbers and words are read, the sum only rises or only falls.
+fn moves_one_way(sum: &Linear) -> bool {
+    let factors: Vec<_> = sum.coefficients.values().collect();
+    let all_are = |sign: Sign| factors.iter().all(|factor| factor.sign() == sign);
+    all_are(Sign::Positive)
+        || all_are(Sign::Negative)
+        || matches!(factors[..], [one, other] if (one + other).is_zero())
+}
