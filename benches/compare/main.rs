@@ -9,6 +9,7 @@ mod merging;
 mod positive;
 #[path = "../../tests/common/random_families.rs"]
 mod random_families;
+mod turing;
 
 use harness::Bench;
 
@@ -21,6 +22,11 @@ const GROUPS: &[Group] = &[
     ("positive", positive::positive),
     ("random-families", deciding::random),
     ("hard-families", deciding::hard),
+    ("collection", turing::collection),
+    ("enumeration", turing::enumeration),
+    ("simulator", turing::simulator),
+    ("msm", turing::msm),
+    ("minimal", turing::minimal),
 ];
 
 fn startup(bench: &Bench) {

@@ -80,12 +80,26 @@ impl<S: Label, O: Label> Automaton<S, O> {
 
     /// The least word that both states can read and on which they differ, if they are apart.
     pub fn apart(&self, budget: &Budget, left: State, right: State) -> Result<Option<Word>, Stop> {
+        self.apart_by(budget, left, right, |one, other| one != other)
+    }
+
+    /// The same, where `clash` says which labels differ.
+    pub fn apart_by(
+        &self,
+        budget: &Budget,
+        left: State,
+        right: State,
+        clash: impl Fn(S, S) -> bool,
+    ) -> Result<Option<Word>, Stop> {
         self.least_word_where(
             budget,
             self,
             (left, right),
             Relation::Other,
-            |left, right| left.is_some() && right.is_some() && left != right,
+            |left, right| {
+                left.zip(right)
+                    .is_some_and(|(left, right)| clash(left.0, right.0) || left.1 != right.1)
+            },
         )
     }
 }

@@ -235,7 +235,7 @@ impl<S: Label, O: Label> Automaton<S, O> {
 }
 
 /// The word spelt by following last steps back from `end`.
-pub(super) fn spell(steps: &[Option<(State, Symbol)>], end: usize) -> crate::base::Word {
+pub fn spell(steps: &[Option<(State, Symbol)>], end: usize) -> crate::base::Word {
     let back = std::iter::successors(steps[end], |&(from, _)| steps[from as usize]);
     let mut symbols: Vec<Symbol> = back.map(|(_, symbol)| symbol).collect();
     symbols.reverse();

@@ -19,11 +19,12 @@ pub enum Limit {
     Cells,
     Steps,
     Search,
+    Work,
     FileBytes,
 }
 
 /// Each limit's name on the command line, its default, and what it counts.
-const LIMITS: [(Limit, &str, u64, &str); 10] = [
+const LIMITS: [(Limit, &str, u64, &str); 11] = [
     (
         Limit::Nesting,
         "nesting",
@@ -62,6 +63,12 @@ const LIMITS: [(Limit, &str, u64, &str); 10] = [
         "search",
         1_000_000,
         "candidates in one search",
+    ),
+    (
+        Limit::Work,
+        "work",
+        10_000_000_000,
+        "machine steps in a search for a Turing machine",
     ),
     (
         Limit::FileBytes,

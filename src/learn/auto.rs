@@ -1,27 +1,63 @@
-//! `auto`: the smallest consistent machine found within a fixed amount of work. No greedy order
-//! is safe on every machine, so it tries several.
+//! The learners that look for a small machine: `auto` within a fixed amount of work, and `minimal`
+//! whatever it takes.
 
-use super::merging::{Bounds, Order, Score, merge_greedily};
+use super::merging::{Bounds, Exact, Order, Score, fewer_than, merge_greedily};
+use super::tree::Draft;
 use super::{Learned, Tree};
 use crate::base::{Budget, Failure};
 use crate::sample::Example;
 
 /// The pairs of nodes that each pass after the first may fold.
 const WORK_PER_PASS: u64 = 50_000_000;
+/// The same for the exact search in `auto`.
+const EXACT_WORK: u64 = 30_000_000;
+/// Beyond these, the exact search would only use up its work.
+const MOST_EXACT_STATES: usize = 64;
+const MOST_EXACT_NODES: usize = 300_000;
 
+/// No greedy order is safe on every machine.
 const PASSES: [(&str, Order, Score); 4] = [
-    ("heaviest first", Order::Heaviest, Score::Surprise),
-    ("weighted edsm", Order::BestOfAll, Score::Surprise),
+    (
+        "merging the heaviest state first",
+        Order::Heaviest,
+        Score::Surprise,
+    ),
+    (
+        "edsm, weighing rare outcomes more",
+        Order::BestOfAll,
+        Score::Surprise,
+    ),
     ("edsm", Order::BestOfAll, Score::Count),
     ("rpni", Order::Canonical, Score::Count),
 ];
 
+/// The smallest consistent machine found within a fixed, reproducible amount of work.
 pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     let tree = Tree::for_merging(budget, sample)?;
+    let greedy = smallest_greedy(budget, &tree)?;
+    if greedy.1.n_states() <= MOST_EXACT_STATES && tree.n_nodes() <= MOST_EXACT_NODES {
+        return improve(budget, &tree, greedy, Some(EXACT_WORK));
+    }
+    Ok(Learned {
+        method: Some(greedy.0),
+        ..tree.conclude(budget, &greedy.1)?
+    })
+}
+
+/// A consistent machine with the fewest states that a complete one can have.
+pub fn minimal(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
+    let tree = Tree::for_merging(budget, sample)?;
+    Ok(Learned {
+        method: None,
+        ..improve(budget, &tree, smallest_greedy(budget, &tree)?, None)?
+    })
+}
+
+fn smallest_greedy(budget: &Budget, tree: &Tree) -> Result<(&'static str, Draft), Failure> {
     let mut best = None;
     let mut bounds = Bounds::default();
     for (method, order, score) in PASSES {
-        if let Some(draft) = merge_greedily(budget, &tree, order, score, bounds)? {
+        if let Some(draft) = merge_greedily(budget, tree, order, score, bounds)? {
             bounds = Bounds {
                 states: draft.n_states() - 1,
                 work: WORK_PER_PASS,
@@ -29,9 +65,24 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
             best = Some((method, draft));
         }
     }
-    let (method, draft) = best.ok_or("a fault in ilp: merging without a bound gave up")?;
+    Ok(best.ok_or("a fault in ilp: merging without a bound gave up")?)
+}
+
+fn improve(
+    budget: &Budget,
+    tree: &Tree,
+    (method, draft): (&'static str, Draft),
+    most_work: Option<u64>,
+) -> Result<Learned, Failure> {
+    let (method, draft, proved_minimal) =
+        match fewer_than(budget, tree, draft.n_states(), most_work)? {
+            Exact::Found(smaller) => ("exact search", smaller, true),
+            Exact::Refuted => (method, draft, true),
+            Exact::OutOfWork => (method, draft, false),
+        };
     Ok(Learned {
         method: Some(method),
+        proved_minimal,
         ..tree.conclude(budget, &draft)?
     })
 }

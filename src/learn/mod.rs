@@ -1,14 +1,21 @@
 //! Learners that need nothing but their examples. Nothing here knows of scripts or prints.
 
 mod auto;
+mod characteristic;
 mod merging;
+mod msm;
 mod positive;
+pub mod programs;
+mod quotient;
 mod traces;
 mod tree;
 
-pub use auto::auto;
+pub use auto::{auto, minimal};
+pub use characteristic::characteristic_sample;
 pub use merging::{edsm, rpni};
+pub use msm::{Merge, msm, msm_merges};
 pub use positive::{reversible, testable};
+pub use quotient::Quotient;
 pub use tree::Tree;
 
 use crate::automata::Machine;

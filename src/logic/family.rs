@@ -301,14 +301,16 @@ impl Automatic {
                 (part, first_lacked)
             })
             .collect();
-        let solver = Solver::new(
-            budget,
-            &rivals
-                .iter()
-                .map(|(_, formula)| formula)
-                .collect::<Vec<_>>(),
-            &[element],
-        )?;
+        let formulas: Vec<&Formula> = rivals
+            .iter()
+            .flat_map(|(part, formula)| [formula, &part.member, &language.member])
+            .collect();
+        let variables: Vec<Variable> = rivals
+            .iter()
+            .flat_map(|(part, _)| part.indices.clone())
+            .chain([element])
+            .collect();
+        let solver = Solver::new(budget, &formulas, &variables)?;
         let mut remaining = rivals
             .iter()
             .map(|(_, formula)| solver.compile(formula))

@@ -14,7 +14,7 @@ macro_rules! embedded {
 }
 
 /// The first is the prelude, which needs no `use`.
-const LIBRARY: &[(&str, &str)] = embedded!["prelude", "abbadingo", "angluin"];
+const LIBRARY: &[(&str, &str)] = embedded!["prelude", "abbadingo", "angluin", "machines", "turing"];
 
 /// The name and the source of each module of the standard library.
 pub fn library_modules() -> impl Iterator<Item = (&'static str, Source)> {

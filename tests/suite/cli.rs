@@ -129,6 +129,16 @@ fn a_timeout_is_neither_a_yes_nor_a_no() {
 }
 
 #[test]
+fn a_search_that_runs_out_of_work_leaves_the_guess_unknown() {
+    let script = "learn H from [\"0\" -> \"11111111111111111111\", \"1\" -> \"0\"] with enumeration(time: fn(n) = 1)";
+    let (status, output, _) = Folder::new().ilp(&["--limit", "work=100000", "-e", script]);
+    assert!(
+        status == 3 && output.contains("no guess") && output.contains("--limit work=N"),
+        "{output}"
+    );
+}
+
+#[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let folder = Folder::new();
     let mut child = folder

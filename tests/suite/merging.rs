@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ilp::automata::{Machine, random};
+use ilp::automata::{Machine, Numbering, random};
 use ilp::base::{Alphabet, Budget, Rng, Symbol, Word};
 use ilp::learn;
 use ilp::sample::{Example, Observation, misfit};
@@ -253,7 +253,13 @@ fn every_learner_fits_its_sample_in_any_order() {
         let sample = sample(seed, 30, 7);
         let mut shuffled = sample.clone();
         Rng::new(seed).shuffle(&mut shuffled);
-        for learner in [learn::rpni, learn::edsm, learn::auto] {
+        for learner in [
+            learn::rpni,
+            learn::edsm,
+            learn::msm,
+            learn::minimal,
+            learn::auto,
+        ] {
             let machine = learner(&budget, &sample).unwrap().machine;
             assert!(
                 sample
@@ -266,5 +272,144 @@ fn every_learner_fits_its_sample_in_any_order() {
                 "seed {seed}"
             );
         }
+    }
+}
+
+/// Every pair in every round, with the first of the best.
+#[test]
+fn msm_makes_the_merges_of_the_literal_procedure() {
+    for seed in 0..120 {
+        let sample = sample(seed, 3 + seed as usize % 5, 7);
+        let (mut quotient, mut expected) = (Quotient::new(&sample), Vec::new());
+        loop {
+            let blocks: BTreeSet<usize> = quotient.block.iter().copied().collect();
+            let pairs = blocks
+                .iter()
+                .flat_map(|&one| blocks.range(one + 1..).map(move |&other| (one, other)));
+            let merges =
+                pairs.filter_map(|(one, other)| Some((one, other, quotient.merged(one, other)?)));
+            let Some((one, other, merged)) = merges.min_by_key(|(.., merged)| merged.n_blocks())
+            else {
+                break;
+            };
+            expected.push((
+                (quotient.words[one].clone(), quotient.words[other].clone()),
+                blocks.len() - merged.n_blocks(),
+            ));
+            quotient = merged;
+        }
+        let made = learn::msm_merges(&Budget::default(), &sample).unwrap();
+        assert_eq!(
+            made.into_iter()
+                .map(|merge| (merge.words, merge.score))
+                .collect::<Vec<_>>(),
+            expected,
+            "seed {seed}"
+        );
+        assert!(
+            quotient.is_quotient_of(&learn::msm(&Budget::default(), &sample).unwrap().machine),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn minimal_has_as_few_states_as_the_first_numbered_machine_that_fits() {
+    let budget = Budget::default();
+    // Every complete machine over two symbols with up to three states.
+    let dfas = (0..2 + 64 + 5832u32).map(|number| {
+        Numbering::dfas("ab".into())
+            .nth(&budget, number.into())
+            .unwrap()
+            .into()
+    });
+    let transducers = (0..4 + 256 + 46_656u32).map(|number| {
+        Numbering::transducers("ab".into(), &Alphabet::from("xy"))
+            .nth(&budget, number.into())
+            .unwrap()
+            .into()
+    });
+    let (dfas, transducers): (Vec<Machine>, Vec<Machine>) = (dfas.collect(), transducers.collect());
+    let mut n_beating_greed = 0;
+    for seed in (0..240).step_by(2) {
+        let sample = sample(seed, 4 + seed as usize % 7, 6);
+        let fits = |machine: &&Machine| {
+            sample
+                .iter()
+                .all(|example| misfit(&budget, machine, example).unwrap().is_none())
+        };
+        let fewest = if sample[0].label().is_some() {
+            &dfas
+        } else {
+            &transducers
+        }
+        .iter()
+        .find(fits)
+        .map_or(4, Machine::n_states);
+        let learned = learn::minimal(&budget, &sample).unwrap();
+        assert!(
+            learned.proved_minimal && learned.machine.n_states().min(4) == fewest,
+            "seed {seed}"
+        );
+        n_beating_greed += usize::from(
+            learned.machine.n_states() < learn::edsm(&budget, &sample).unwrap().machine.n_states(),
+        );
+    }
+    assert!(n_beating_greed > 5);
+}
+
+#[test]
+fn rpni_learns_the_target_from_every_superset_of_its_characteristic_sample() {
+    let budget = Budget::default();
+    for seed in 0..200 {
+        let (rng, alphabet) = (&mut Rng::new(seed), Alphabet::from("abc"));
+        let dfa = crate::support::partial(rng, &alphabet, 8, &[false, true], &[()]);
+        let mealy =
+            random::mealy(&budget, rng, 6, alphabet.clone(), &Alphabet::from("xy")).unwrap();
+        let extra: Vec<Word> = (0..seed as usize % 40)
+            .map(|length| rng.word(&alphabet, length % 9))
+            .collect();
+        let learned = |target: Machine, observe: &dyn Fn(&Word) -> Observation| {
+            let extra = extra
+                .iter()
+                .map(|word| Example::new(word.clone(), observe(word)));
+            learn::rpni(
+                &budget,
+                &learn::characteristic_sample(&budget, &target)
+                    .unwrap()
+                    .into_iter()
+                    .chain(extra)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        match learned(dfa.clone().into(), &|word| {
+            Observation::Label(dfa.accepts(word))
+        })
+        .map(|learned| learned.machine)
+        {
+            Ok(Machine::Dfa(found)) => assert_eq!(
+                found.least_difference(&budget, &dfa),
+                Ok(None),
+                "seed {seed}"
+            ),
+            _ => assert_eq!(
+                dfa.least_difference(&budget, &ilp::automata::Dfa::universal(alphabet.clone())),
+                Ok(None),
+                "seed {seed}"
+            ),
+        }
+        let Machine::Mealy(found) = learned(mealy.clone().into(), &|word| {
+            Observation::Output(mealy.translate(word).unwrap(), None)
+        })
+        .unwrap()
+        .machine
+        else {
+            panic!()
+        };
+        assert_eq!(
+            found.least_output_difference(&budget, &mealy),
+            Ok(None),
+            "seed {seed}"
+        );
     }
 }

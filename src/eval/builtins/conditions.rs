@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::automata::Machine;
 use crate::base::Element;
 use crate::eval::family::{Condition, Family};
 use crate::eval::language::Language;
 use crate::eval::learner::{Learner, Procedure, Property, Trial, locking_sequence};
+use crate::eval::presentation::InputSource;
 use crate::eval::table::Table;
 use crate::eval::{Claim, Interpreter, Outcome, Value};
 use crate::sample::ExampleKind;
@@ -119,6 +121,17 @@ builtins! {
     /// > check identifies(descriptive, PrimeMultiples)
     fn identifies(cx, learner: Arc<Learner>, family: Arc<Family>, languages: usize = 10, texts: usize = 4, examples: usize = 200) -> Claim {
         try_on(cx, Property::Identifies, learner, &family, [languages, texts, examples])
+    }
+
+    /// The same for one machine on an input source (Definition 2.7 of Papazov and Flammarion): a
+    /// guess is right if it gives the machine's outputs there. `from` is "io", "timed" or
+    /// "trajectories", and by default what suits the learner.
+    /// > check identifies(minimal, turing { start s; s: a / b R -> s; s: _ / S -> halt }, inputs: regex("a{0,9}"), examples: 20)
+    fn identifies(cx, learner: Arc<Learner>, machine: Machine, inputs: InputSource, from: Option<String>, texts: usize = 4, examples: usize = 200) -> Claim {
+        let kinds = [("io", ExampleKind::Pairs), ("timed", ExampleKind::Timed), ("trajectories", ExampleKind::Trajectories)];
+        let named = |name: String| kinds.iter().find(|entry| entry.0 == name).map(|entry| entry.1).ok_or("`from` is \"io\", \"timed\" or \"trajectories\"");
+        let trial = Trial { property: Property::Identifies, learner, n_texts: texts, n_examples: examples };
+        Claim::attempted(trial.on_machine(cx, machine, inputs.ordered(false, None)?, from.map(named).transpose()?))
     }
 
     /// Whether each guess holds the examples so far, in the experiment of `identifies`.

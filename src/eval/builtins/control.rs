@@ -32,6 +32,12 @@ builtins! {
         Err(message.into())
     }
 
+    /// The name of a value's type, for what is known only when the script runs.
+    /// > check type_of(regex("a")) == "language" and type_of([1]) == "list<nat>"
+    fn type_of(_, value: Value) -> String {
+        Ok(value.type_of().to_string())
+    }
+
     /// `value`, unless it is `none`.
     /// > check or_else(none, 3) == 3 and or_else(2, 3) == 2
     fn or_else(_, value: Option<T>, otherwise: T) -> T {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::Element;
+use crate::base::{Alphabet, Element};
 use crate::check::{Suits, Type};
 use crate::eval::Value;
 use crate::eval::convert::{Either, Function};
@@ -12,10 +12,15 @@ use crate::eval::learner::{
     AUTO, BY_TELLTALES, DESCRIPTIVE, ENUMERATION, GENERATOR, Learner, Procedure, TESTABLE, Task,
     Telltales, by_telltales, descriptive, enumeration, generator, iterative, passive, testable,
 };
+use crate::eval::learner::{Settings, TIMED_ENUMERATION};
 use crate::eval::presentation::Presentation;
 use crate::learn;
 
 const REVERSIBLE: Suits = Suits::positive("reversible");
+type Bound = Option<Function<(u64,), u64>>;
+
+const MINIMAL: Suits = Suits::machines("minimal");
+const MSM: Suits = Suits::machines("msm");
 const RPNI: Suits = Suits::machines("rpni");
 const EDSM: Suits = Suits::machines("edsm");
 
@@ -64,12 +69,36 @@ builtins! {
         Ok(passive(&REVERSIBLE, move |budget, sample| learn::reversible(budget, sample, k)).named(format!("reversible(k: {k})")))
     }
 
-    /// In a family: its first language that fits the examples (Gold 1967).
+    /// Maximum-similarity merging (Papazov and Flammarion 2025): of all pairs of states, the merge
+    /// that removes the most is made. A tie goes to the pair whose least words come first.
+    /// > learn H from ["aa" -> "xx", "ba" -> "yz"] with msm
+    /// > check states(H) == 2
+    #[refine(|_| Ok(Type::Learner(Some(&MSM))))]
+    fn msm(_) -> Learner {
+        Ok(passive(&MSM, learn::msm))
+    }
+
+    /// A machine that fits with the fewest states, proved by refuting one state fewer. Unlike the
+    /// greedy learners, it converges on every input source.
+    /// > learn H from informant(regex("(aaa)*")) with minimal for 7
+    /// > check states(H) == 3
+    #[refine(|_| Ok(Type::Learner(Some(&MINIMAL))))]
+    fn minimal(_) -> Learner {
+        Ok(passive(&MINIMAL, learn::minimal))
+    }
+
+    /// The first hypothesis that fits. In a family, its first such language (Gold 1967). From timed
+    /// pairs, or with `time`, a bound on the steps for an input's length, a Turing machine over `tape`
+    /// that fits within a constant times `overhead` of the bound. `literal` goes through whole
+    /// machines as the paper does; without `incremental`, each guess starts afresh; `work` bounds
+    /// the machine steps spent on each example. From other examples, a smallest machine.
     /// > learn H from ["a"] in [regex("a*"), regex("a")] with enumeration
-    /// > check H == regex("a*")
-    #[refine(|_| Ok(Type::Learner(Some(&ENUMERATION))))]
-    fn enumeration(_) -> Learner {
-        Ok(enumeration())
+    /// > learn Flip from ["0" -> "1", "1" -> "0", "01" -> "10"] with enumeration(time: fn(n) = n + 1)
+    /// > check H == regex("a*") and Flip("0011") == "1100"
+    #[refine(|arguments| Ok(Type::Learner(Some(if arguments[0].is_some() { &TIMED_ENUMERATION } else { &ENUMERATION }))))]
+    fn enumeration(_, time: Bound, tape: Option<Alphabet>, overhead: Bound, literal: bool = false, incremental: bool = true, work: Option<u64>) -> Learner {
+        let [time, overhead] = [time, overhead].map(|function| function.map(|function| function.0));
+        Ok(enumeration(Settings { time, overhead, tape, is_literal: literal, restarts: !incremental, work }))
     }
 
     /// The machine of Angluin's Theorem 1: the first language that holds the sample and whose

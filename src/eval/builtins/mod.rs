@@ -43,6 +43,8 @@ mod languages;
 mod learners;
 mod lists;
 mod machines;
+mod mergers;
+mod numbering;
 mod numbers;
 mod presentations;
 mod words;
@@ -69,6 +71,8 @@ const TOPICS: &[Topic] = &[
     ("Families", families::builtins),
     ("Learnability", conditions::builtins),
     ("Machines", machines::builtins),
+    ("Merging states", mergers::builtins),
+    ("Numbering machines", numbering::builtins),
     ("Presentations", presentations::builtins),
     ("Examples", examples::builtins),
     ("Learners", learners::builtins),

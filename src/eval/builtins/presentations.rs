@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::automata::Machine;
+use crate::automata::{Machine, Turing};
 use crate::base::Word;
 use crate::check::{Evident, Shape, Type};
 use crate::eval::Value;
 use crate::eval::convert::{Either, FromValue, Function, List, Whole};
 use crate::eval::language::Language;
-use crate::eval::presentation::{InputSource, Presentation, observe_turing};
-use crate::sample::{Example, ExampleKind, Observation};
+use crate::eval::presentation::{InputSource, Presentation, Watching};
+use crate::sample::{Example, ExampleKind};
+
+type Subject = Function<(Value,), Value>;
+type Encoding = Option<Function<(Value,), Word>>;
 
 builtins! {
     /// The members of a language, by length and then by alphabet. With a `seed`, in a random order
@@ -31,25 +34,33 @@ builtins! {
 
     /// What a machine or a function gives on each input on which it gives anything. The inputs come
     /// by length and then by alphabet, at random with a `seed`, or as listed with `keep_order`.
+    /// `encode` turns a function's inputs and outputs into words. Runs are dovetailed, so a slow one
+    /// comes later, and one that never ends holds nothing up.
     /// > check take(io(fn(w) = reverse(w), inputs: ["ab"]), 1) == ["ab" -> "ba"]
+    /// > check take(io(fn(n) = n + 1, inputs: [3], encode: fn(n) = digits(n, base: 2)), 1) == ["11" -> "100"]
     #[refine(pairs_or_labels)]
-    fn io(cx, subject: Function<(Word,), Option<Word>>, inputs: InputSource, seed: Option<u64>, keep_order: bool = false) -> Presentation {
-        let inputs = inputs.ordered(keep_order, seed)?;
-        match subject.0.clone() {
-            Value::Machine(Machine::Turing(turing)) => {
-                let shape = Shape { kind: Some(ExampleKind::Pairs), is_endless: !inputs.is_known_finite(cx)? };
-                Ok(Presentation::generated(shape, move |cx| {
-                    Ok(observe_turing(turing.clone(), inputs.open(cx, seed)?, Box::new(|_, _, output, _| Ok(Observation::Output(output, None)))))
-                }))
-            }
-            acceptor @ (Value::Machine(Machine::Dfa(_)) | Value::Language(_)) => {
-                let language = cx.convert(&acceptor)?;
-                Presentation::informant(cx, language, inputs, seed)
-            }
-            _ => Presentation::observed(cx, ExampleKind::Pairs, inputs, seed, move |cx, input| {
-                Ok(subject.call(cx, [input.clone().into()])?.map(|output| Observation::Output(output, None)))
-            }),
+    fn io(cx, subject: Subject, inputs: InputSource, seed: Option<u64>, keep_order: bool = false, encode: Encoding) -> Presentation {
+        let watching = Watching { encoding: encode.map(|function| function.0), ..Watching::new(subject.0, ExampleKind::Pairs) };
+        Presentation::watched(cx, watching, inputs.ordered(keep_order, seed)?, seed)
+    }
+
+    /// Like `io`, with a rough time: the steps of a machine or the calls of a function, times
+    /// `scale`, and up to `slack` times that again, at random.
+    /// > check timed(turing { start s; s: a / R -> s; s: _ / S -> halt }, inputs: ["aa"], scale: 2)[0].time == 6
+    #[refine(|arguments| shaped(ExampleKind::Timed, &arguments[1]))]
+    fn timed(cx, subject: Subject, inputs: InputSource, seed: Option<u64>, keep_order: bool = false, encode: Encoding, scale: f64 = 1, slack: f64 = 0) -> Presentation {
+        if scale <= 0.0 || slack < 0.0 {
+            return Err("`scale` is above 0, and `slack` is not below".into());
         }
+        let watching = Watching { subject: subject.0, kind: ExampleKind::Timed, encoding: encode.map(|function| function.0), scale, slack, seed: seed.unwrap_or(0) };
+        Presentation::watched(cx, watching, inputs.ordered(keep_order, seed)?, seed)
+    }
+
+    /// Like `io`, with what a Turing machine reads, writes and moves at each step, up to the halt.
+    /// > check trajectories(turing { start s; s: a / b R -> halt }, inputs: ["a"])[0].steps == [("a", "b", "R")]
+    #[refine(|arguments| shaped(ExampleKind::Trajectories, &arguments[1]))]
+    fn trajectories(cx, machine: Arc<Turing>, inputs: InputSource, seed: Option<u64>, keep_order: bool = false) -> Presentation {
+        Presentation::watched(cx, Watching::new(Machine::Turing(machine).into(), ExampleKind::Trajectories), inputs.ordered(keep_order, seed)?, seed)
     }
 
     /// The presentation whose example number `n`, from 0, is `nth(n)`. It ends where that is `none`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::indices::Indices;
 use super::{Catalogue, Family, Listing, Search, listing_of, only_index, words_over};
-use crate::automata::{Dfa, State};
+use crate::automata::{Dfa, Numbering};
 use crate::base::{Alphabet, Element, Limit};
 use crate::eval::language::{Found, Language};
 use crate::eval::{Interpreter, Outcome, Value};
@@ -42,30 +42,11 @@ fn of_elements(elements: Vec<Element>) -> Outcome<Language> {
 
 impl AllFinite {
     /// The complete DFA with this number, by states and then by its table.
-    fn nth_dfa(&self, cx: &Interpreter, mut number: u64) -> Outcome<Language> {
-        let count = |n_states: u64| {
-            n_states
-                .saturating_pow((n_states as usize * self.alphabet.len()) as u32)
-                .saturating_mul(1 << n_states.min(63))
-        };
-        let (position, mut n_states) = (number, 1);
-        while let Some(rest) = number.checked_sub(count(n_states)) {
-            (number, n_states) = (rest, n_states + 1);
-        }
-        let mut digit = |base: u64| (number % base, number /= base).0;
-        let mut dfa = Dfa::new(self.alphabet.clone(), digit(2) == 1);
-        for _ in 1..n_states {
-            dfa.add_state(&cx.budget, digit(2) == 1)?;
-        }
-        for (state, column) in dfa
-            .states()
-            .flat_map(|state| (0..self.alphabet.len()).map(move |column| (state, column)))
-        {
-            dfa.set(state, column, Some((digit(n_states) as State, ())));
-        }
+    fn nth_dfa(&self, cx: &Interpreter, number: u64) -> Outcome<Language> {
+        let dfa = Numbering::dfas(self.alphabet.clone()).nth(&cx.budget, number.into())?;
         Ok(Language::of_dfa(dfa.into()).named(
-            format!("regular({:?})({position})", self.alphabet),
-            position.into(),
+            format!("regular({:?})({number})", self.alphabet),
+            number.into(),
         ))
     }
 }

@@ -14,12 +14,20 @@ pub struct Listed {
 impl Family {
     pub fn listed(languages: Vec<Arc<Language>>) -> Family {
         let name = Value::from(languages.clone()).brief();
+        // DFAs print alike, so they are told apart by their places.
+        let called = |language: &Language, position| {
+            if language.name.starts_with("a DFA") {
+                format!("{} (number {position})", language.name)
+            } else {
+                language.name.clone()
+            }
+        };
         let languages = languages
             .iter()
             .enumerate()
             .map(|(position, language)| {
                 language
-                    .named(language.name.clone(), position.into())
+                    .named(called(language, position), position.into())
                     .into()
             })
             .collect();

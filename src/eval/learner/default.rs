@@ -35,6 +35,9 @@ pub fn choose(
         if are_positive && examples[0].input.as_nat().is_some() {
             return Err("naturals are learned in a family; add `in FAMILY`".into());
         }
+        if task.kind == Some(ExampleKind::Timed) {
+            return Ok((enumeration(Default::default()), None));
+        }
         let assumption = "with no negative example, this assumes that what may come next depends only on the last symbol";
         return Ok(
             if are_positive || task.kind == Some(ExampleKind::Positive) {
@@ -45,7 +48,7 @@ pub fn choose(
         );
     };
     if !are_positive && task.kind != Some(ExampleKind::Positive) {
-        return Ok((enumeration(), None));
+        return Ok((enumeration(Default::default()), None));
     }
     let learnable = family.meets(cx, Condition::Learnable)?.truth();
     let caveat = match learnable {
@@ -63,7 +66,7 @@ pub fn choose(
         && family.meets(cx, Condition::FindsDescriptive)?.truth() == Some(true);
     let learner = match learnable {
         _ if has_method => descriptive(None),
-        Some(false) if family.decidable(cx)?.is_err() => enumeration(),
+        Some(false) if family.decidable(cx)?.is_err() => enumeration(Default::default()),
         _ => by_telltales(Telltales::OfFamily, false, PACE),
     };
     Ok((learner, caveat))

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Guess, Learner, Learning};
+use super::programs::{Programs, Settings};
+use super::{Guess, Learner, Learning, passive};
 use crate::base::Limit;
 use crate::base::text::counted;
 use crate::check::Suits;
@@ -14,32 +15,68 @@ use crate::sample::{Example, ExampleKind};
 
 pub const ENUMERATION: Suits = Suits {
     name: "enumeration",
-    alone: &[],
+    alone: &[
+        ExampleKind::Timed,
+        ExampleKind::Trajectories,
+        ExampleKind::Pairs,
+        ExampleKind::Labelled,
+    ],
     in_family: &[ExampleKind::Positive, ExampleKind::Labelled],
 };
 
-pub fn enumeration() -> Learner {
-    Learner::new(&ENUMERATION, |cx, task| {
-        let family = task.family()?;
-        if let Ok(decidable) = family.decidable(cx)?
-            && decidable.has_one_index()
-        {
-            return Ok(Box::new(Solved {
+/// With `time:`, the examples are always those of a function.
+pub const TIMED_ENUMERATION: Suits = Suits {
+    name: "enumeration",
+    alone: &[
+        ExampleKind::Pairs,
+        ExampleKind::Timed,
+        ExampleKind::Trajectories,
+    ],
+    in_family: &[],
+};
+
+pub fn enumeration(settings: Settings) -> Learner {
+    Learner::new(
+        if settings.time.is_some() {
+            &TIMED_ENUMERATION
+        } else {
+            &ENUMERATION
+        },
+        move |cx, task| {
+            let Some(family) = task.family.clone() else {
+                if settings.time.is_some() || task.kind == Some(ExampleKind::Timed) {
+                    return Ok(Box::new(Programs::new(settings.clone())));
+                }
+                if settings.tape.is_some()
+                    || settings.overhead.is_some()
+                    || settings.work.is_some()
+                    || settings.is_literal
+                {
+                    return Err("these settings are for learning a Turing machine from pairs, which needs `time:` or timed pairs".into());
+                }
+                // The first machine that fits, in an order by states, is one with the fewest.
+                return passive(&ENUMERATION, crate::learn::minimal).start(cx, task);
+            };
+            if let Ok(decidable) = family.decidable(cx)?
+                && decidable.has_one_index()
+            {
+                return Ok(Box::new(Solved {
+                    family,
+                    decidable,
+                    guess: Value::None,
+                    n_read: 0,
+                }));
+            }
+            Ok(Box::new(Scan {
+                listing: family.listing(cx)?,
                 family,
-                decidable,
-                guess: Value::None,
-                n_read: 0,
-            }));
-        }
-        Ok(Box::new(Scan {
-            listing: family.listing(cx)?,
-            family,
-            current: None,
-            n_fitted: 0,
-            n_passed: 0,
-            refuter: 0,
-        }))
-    })
+                current: None,
+                n_fitted: 0,
+                n_passed: 0,
+                refuter: 0,
+            }))
+        },
+    )
 }
 
 /// Finds the first language in the automata, however far along it is.

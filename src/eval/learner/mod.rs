@@ -8,6 +8,7 @@ mod function;
 mod generator;
 mod locking;
 mod passive;
+mod programs;
 mod telltales;
 mod trials;
 
@@ -16,11 +17,12 @@ use std::sync::Arc;
 pub use corollaries::Procedure;
 pub use default::{AUTO, TESTABLE, testable};
 pub use descriptive::{DESCRIPTIVE, descriptive};
-pub use enumeration::{ENUMERATION, enumeration};
+pub use enumeration::{ENUMERATION, TIMED_ENUMERATION, enumeration};
 pub use function::iterative;
 pub use generator::{GENERATOR, generator};
 pub use locking::locking_sequence;
 pub use passive::passive;
+pub use programs::Settings;
 pub use telltales::{BY_TELLTALES, Telltales, by_telltales};
 pub use trials::{Property, Trial};
 
@@ -163,6 +165,16 @@ impl Learner {
             kind: Some(kind),
             family: family.filter(|_| self.suits.is_none_or(|suits| !suits.in_family.is_empty())),
         }
+    }
+
+    /// What it is best shown of a Turing machine.
+    fn preferred_observation(&self) -> ExampleKind {
+        let kinds = self.suits.map_or(&[][..], |suits| suits.alone);
+        kinds
+            .iter()
+            .copied()
+            .find(|kind| !matches!(kind, ExampleKind::Positive | ExampleKind::Labelled))
+            .unwrap_or(ExampleKind::Trajectories)
     }
 
     /// Whether it can learn from a text.

@@ -24,8 +24,8 @@ impl Suits {
             name,
             alone: &[
                 ExampleKind::Labelled,
-                ExampleKind::Pairs,
                 ExampleKind::Trajectories,
+                ExampleKind::Pairs,
             ],
             in_family: &[],
         }
@@ -63,9 +63,13 @@ impl Learning for Passive {
         let is_first = self.n_read == 0;
         let fresh = &seen[std::mem::replace(&mut self.n_read, seen.len())..];
         self.has_negative = self.has_negative
-            || fresh
-                .iter()
-                .any(|example| example.label() == Some(false) || example.output().is_some());
+            || fresh.iter().any(|example| {
+                example.label() == Some(false)
+                    || !matches!(
+                        example.kind(),
+                        ExampleKind::Positive | ExampleKind::Labelled
+                    )
+            });
         if seen.is_empty() {
             return Ok(Guess::none("there are no examples"));
         }

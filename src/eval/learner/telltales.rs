@@ -42,7 +42,7 @@ pub fn by_telltales(telltales: Telltales, is_responsive: bool, pace: usize) -> L
         Ok(if is_responsive {
             Box::new(Responsive {
                 machine,
-                fallback: enumeration().start(cx, task)?,
+                fallback: enumeration(Default::default()).start(cx, task)?,
             })
         } else {
             machine

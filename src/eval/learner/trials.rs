@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::Learner;
+use crate::automata::Machine;
 use crate::base::text::{counted, grouped};
 use crate::eval::family::Family;
 use crate::eval::language::{Found, Language};
-use crate::eval::presentation::{InputSource, Presentation};
+use crate::eval::presentation::{InputSource, Presentation, Watching};
 use crate::eval::{Claim, Interpreter, Outcome, Value};
 use crate::sample::{Example, ExampleKind};
 
@@ -30,12 +31,12 @@ pub struct Trial {
 }
 
 /// What a trial is held against.
-pub struct Target<'a> {
-    pub value: Value,
-    pub family: Option<&'a Arc<Family>>,
+struct Target<'a> {
+    value: Value,
+    family: Option<&'a Arc<Family>>,
     /// The presentation in the plain order, or in that of a seed.
-    pub present: &'a dyn Fn(&mut Interpreter, Option<u64>) -> Outcome<Presentation>,
-    pub is_right: &'a dyn Fn(&mut Interpreter, Value) -> Outcome<Claim>,
+    present: &'a dyn Fn(&mut Interpreter, Option<u64>) -> Outcome<Presentation>,
+    is_right: &'a dyn Fn(&mut Interpreter, Value) -> Outcome<Claim>,
 }
 
 impl Trial {
@@ -85,7 +86,65 @@ impl Trial {
         ))
     }
 
-    pub fn concluded(&self, claim: Claim, targets: &str) -> Claim {
+    /// Definition 2.7: right means giving the machine's output on each input of the source that has one.
+    pub fn on_machine(
+        &self,
+        cx: &mut Interpreter,
+        machine: Machine,
+        inputs: InputSource,
+        kind: Option<ExampleKind>,
+    ) -> Outcome<Claim> {
+        const N_COMPARED: usize = 1000;
+        let is_turing = matches!(machine, Machine::Turing(_));
+        let kind = kind.unwrap_or(if is_turing {
+            self.learner.preferred_observation()
+        } else {
+            ExampleKind::Pairs
+        });
+        let subject = Value::from(machine);
+        let present = |cx: &mut Interpreter, seed| {
+            Presentation::watched(
+                cx,
+                Watching::new(subject.clone(), kind),
+                inputs.clone(),
+                seed,
+            )
+        };
+        let pairs = Presentation::watched(
+            cx,
+            Watching::new(subject.clone(), ExampleKind::Pairs),
+            inputs.clone(),
+            Some(0),
+        )?
+        .up_to(cx, N_COMPARED.max(2 * self.n_examples))?;
+        let compared = if is_turing {
+            InputSource::List(pairs.iter().map(|pair| pair.input.clone()).collect())
+        } else {
+            inputs.clone()
+        };
+        let is_right = |cx: &mut Interpreter, guess: Value| {
+            Claim::attempted(cx.agreement(guess, subject.clone(), Some(compared.clone()), None))
+        };
+        let claim = self.on_target(
+            cx,
+            &Target {
+                value: subject.clone(),
+                family: None,
+                present: &present,
+                is_right: &is_right,
+            },
+        )?;
+        Ok(self.concluded(
+            claim,
+            &if is_turing {
+                format!("{kind}, judged on {}", counted(pairs.len(), "input"))
+            } else {
+                "its source".into()
+            },
+        ))
+    }
+
+    fn concluded(&self, claim: Claim, targets: &str) -> Claim {
         if claim.truth() != Some(true) {
             return claim;
         }
@@ -100,7 +159,7 @@ impl Trial {
         }
     }
 
-    pub fn on_target(&self, cx: &mut Interpreter, target: &Target) -> Outcome<Claim> {
+    fn on_target(&self, cx: &mut Interpreter, target: &Target) -> Outcome<Claim> {
         if self.n_texts == 0 || self.n_examples == 0 {
             return Err("an experiment needs at least one text and one example".into());
         }

@@ -1,13 +1,11 @@
-//! Presentations of what is seen on each input of a source.
+//! Texts and informants.
 
 use std::sync::Arc;
 
-use super::{InputSource, Presentation, Stream};
-use crate::base::text::counted;
-use crate::base::{Element, Limit};
+use super::{InputSource, Presentation};
 use crate::check::Shape;
 use crate::eval::language::Language;
-use crate::eval::{Cause, Interpreter, Outcome};
+use crate::eval::{Interpreter, Outcome};
 use crate::sample::{Example, ExampleKind, Observation};
 
 impl Presentation {
@@ -19,13 +17,7 @@ impl Presentation {
         if language.least_member(cx)?.is_none() {
             return Err(format!("{} is empty, so it has no text", language.brief()).into());
         }
-        Presentation::observed(
-            cx,
-            ExampleKind::Positive,
-            InputSource::Language(language),
-            seed,
-            |_, _| Ok(Some(Observation::Member)),
-        )
+        Presentation::of_inputs(cx, InputSource::Language(language), seed, None)
     }
 
     pub fn informant(
@@ -34,54 +26,39 @@ impl Presentation {
         inputs: InputSource,
         seed: Option<u64>,
     ) -> Outcome<Presentation> {
-        Presentation::observed(cx, ExampleKind::Labelled, inputs, seed, move |cx, input| {
-            Ok(Some(Observation::Label(language.contains(cx, input)?)))
-        })
+        Presentation::of_inputs(cx, inputs, seed, Some(language))
     }
 
-    /// Shows what `observe` sees of each input, passing over those of which it sees nothing.
-    pub fn observed(
+    fn of_inputs(
         cx: &mut Interpreter,
-        kind: ExampleKind,
         source: InputSource,
         seed: Option<u64>,
-        observe: impl Fn(&mut Interpreter, &Element) -> Outcome<Option<Observation>>
-        + Send
-        + Sync
-        + 'static,
+        labelled_by: Option<Arc<Language>>,
     ) -> Outcome<Presentation> {
-        let shape = Shape {
-            kind: Some(kind),
-            is_endless: !source.is_known_finite(cx)?,
+        let kind = if labelled_by.is_some() {
+            ExampleKind::Labelled
+        } else {
+            ExampleKind::Positive
         };
-        let observe = Arc::new(observe);
         Ok(Presentation::generated(
-            shape,
-            move |cx| -> Outcome<Stream> {
-                let (mut inputs, observe) = (source.open(cx, seed)?, observe.clone());
+            Shape {
+                kind: Some(kind),
+                is_endless: !source.is_known_finite(cx)?,
+            },
+            move |cx| {
+                let (mut inputs, language) = (source.open(cx, seed)?, labelled_by.clone());
                 Ok(Box::new(move |cx| {
-                    let mut n_symbols = 0;
-                    for n_passed in 1.. {
-                        let Some(input) = inputs.next(cx)? else { break };
-                        if let Some(observation) = observe(cx, &input)? {
-                            return Ok(Some(Example::new(input, observation)));
-                        }
-                        n_symbols += input.size();
-                        if shape.is_endless
-                            && cx
-                                .budget
-                                .allow(Limit::Search, n_passed)
-                                .and(cx.budget.allow(Limit::Cells, n_symbols))
-                                .is_err()
-                        {
-                            return Err(Cause::Undecided(format!(
-                                "there was no output on any of the next {}",
-                                counted(n_passed, "input")
-                            ))
-                            .into());
-                        }
-                    }
-                    Ok(None)
+                    let Some(input) = inputs.next(cx)? else {
+                        return Ok(None);
+                    };
+                    let label = language
+                        .as_ref()
+                        .map(|language| language.contains(cx, &input))
+                        .transpose()?;
+                    Ok(Some(Example::new(
+                        input,
+                        label.map_or(Observation::Member, Observation::Label),
+                    )))
                 }))
             },
         ))

@@ -7,7 +7,7 @@ mod order;
 use std::fmt;
 use std::sync::Arc;
 
-pub use observe::observe_turing;
+pub use observe::Watching;
 pub use order::{InputSource, Inputs};
 
 use super::{Interpreter, Outcome};

@@ -124,7 +124,11 @@ impl Value {
         match (self, other) {
             (Value::Language(one), Value::Language(other)) => {
                 Arc::ptr_eq(one, other)
-                    || (one.name == other.name && (one.index.is_some() || one.is_identical(other)))
+                    || (one.name == other.name
+                        && match (&one.index, &other.index) {
+                            (Some(one), Some(other)) => one.is_identical(other),
+                            _ => one.is_identical(other),
+                        })
             }
             _ => self.is_identical(other),
         }

@@ -3,10 +3,12 @@
 
 mod binary;
 mod engine;
+mod exact;
 mod graph;
 mod greedy;
 mod linked;
 
+pub(super) use exact::{Exact, fewer_than};
 pub(super) use greedy::{Bounds, Order, Score, merge_greedily};
 
 use super::{Learned, Tree};
