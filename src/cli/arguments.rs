@@ -78,6 +78,14 @@ pub struct Learn {
     #[arg(long, value_name = "LEARNER")]
     with: Option<String>,
 
+    /// The column of a CSV log that names the case
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
+
+    /// The column of a CSV log that names the event
+    #[arg(long, value_name = "COLUMN")]
+    symbol: Option<String>,
+
     /// Measure the accuracy on these examples
     #[arg(long, value_name = "DATA")]
     test: Option<String>,
@@ -95,10 +103,12 @@ impl Learn {
             .as_ref()
             .map(|learner| format!(" with ({learner})"))
             .unwrap_or_default();
-        let mut lines = vec![format!(
-            "learn Model from load({}){with}",
-            quoted(&self.data)
-        )];
+        let columns: String = [("id", &self.id), ("symbol", &self.symbol)]
+            .into_iter()
+            .filter_map(|(role, column)| Some(format!(", {role}: {}", quoted(column.as_ref()?))))
+            .collect();
+        let loaded = |path: &str| format!("load({}{columns})", quoted(path));
+        let mut lines = vec![format!("learn Model from {}{with}", loaded(&self.data))];
         let mut then = Vec::new();
         then.push(match &self.output {
             Some(path)
@@ -110,12 +120,11 @@ impl Learn {
             Some(path) => format!("save Model to {}", quoted(path)),
             None => "print Model".into(),
         });
-        then.extend(self.test.as_ref().map(|test| {
-            format!(
-                "print \"accuracy\", accuracy(Model, load({}))",
-                quoted(test)
-            )
-        }));
+        then.extend(
+            self.test
+                .as_ref()
+                .map(|test| format!("print \"accuracy\", accuracy(Model, {})", loaded(test))),
+        );
         lines.push(format!(
             "if Model != none then {{\n  {}\n}}",
             then.join("\n  ")

@@ -19,6 +19,7 @@ mod learner;
 mod operators;
 mod presentation;
 mod quantifier;
+mod render;
 mod report;
 mod run;
 mod statement;

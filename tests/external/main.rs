@@ -5,8 +5,10 @@
 mod common;
 mod learning;
 mod mona;
+mod pictures;
 #[path = "../common/random_families.rs"]
 mod random_families;
+mod sweep;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -5,11 +5,14 @@ mod cli;
 #[path = "../common/mod.rs"]
 mod common;
 mod docs;
+mod editors;
+mod experiments;
 mod formats;
 mod golden;
 mod languages;
 mod logic;
 mod merging;
+mod pictures;
 #[cfg(unix)]
 mod repl;
 mod support;

@@ -37,6 +37,7 @@ mod claims;
 mod conditions;
 mod control;
 mod examples;
+mod experiments;
 mod families;
 mod files;
 mod languages;
@@ -46,6 +47,7 @@ mod machines;
 mod mergers;
 mod numbering;
 mod numbers;
+mod pictures;
 mod presentations;
 mod words;
 
@@ -80,6 +82,8 @@ const TOPICS: &[Topic] = &[
     ("Lists and sets", lists::builtins),
     ("Words", words::builtins),
     ("Numbers", numbers::builtins),
+    ("Experiments", experiments::builtins),
+    ("Pictures", pictures::builtins),
     ("Files", files::builtins),
     ("Control", control::builtins),
 ];

@@ -1,0 +1,3 @@
+//! Drawing.
+
+builtins! {}

@@ -1,0 +1,1 @@
+//! Pictures, as Graphviz and a browser see them.
