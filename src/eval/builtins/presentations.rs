@@ -83,6 +83,14 @@ builtins! {
         }))
     }
 
+    /// A finite presentation as a training part and a test part, each in its order. The test part gets
+    /// the share `test` of the different inputs, drawn at random, so no input is in both.
+    /// > let (training, test) = split(take(informant(regex("a*b")), 10), test: 0.3, seed: 1)
+    /// > check len(training) == 7 and len(test) == 3
+    fn split(cx, examples: Arc<Presentation>, test: f64, seed: u64 = 0) -> (Presentation, Presentation) {
+        examples.split(cx, test, seed)
+    }
+
     /// The first `count` examples of a presentation or items of a list, or all if there are fewer.
     /// > check len(take(informant(regex("a")), 10)) == 10 and take([4, 5, 6], 2) == [4, 5]
     #[refine(|arguments| Ok(arguments[0].as_ref().and_then(|examples| examples.found.item()).unwrap_or(Type::Any).list()))]

@@ -4,6 +4,7 @@ mod corollaries;
 mod default;
 mod descriptive;
 mod enumeration;
+mod experiment;
 mod function;
 mod generator;
 mod locking;
@@ -11,6 +12,7 @@ mod passive;
 mod programs;
 mod telltales;
 mod trials;
+mod workers;
 
 use std::sync::Arc;
 
@@ -18,6 +20,7 @@ pub use corollaries::Procedure;
 pub use default::{AUTO, TESTABLE, testable};
 pub use descriptive::{DESCRIPTIVE, descriptive};
 pub use enumeration::{ENUMERATION, TIMED_ENUMERATION, enumeration};
+pub use experiment::{Experiment, Presenter};
 pub use function::iterative;
 pub use generator::{GENERATOR, generator};
 pub use locking::locking_sequence;
@@ -67,6 +70,21 @@ impl Task {
             .clone()
             .ok_or("this learner needs a family; add `in FAMILY`")?)
     }
+}
+
+/// What a guess stands for: in a family, a learner may name a language by its index.
+fn hypothesis(cx: &mut Interpreter, guess: Value, family: Option<&Arc<Family>>) -> Outcome {
+    Ok(match (guess, family) {
+        (
+            index @ (Value::Nat(_)
+            | Value::Big(_)
+            | Value::Tuple(_)
+            | Value::Set(_)
+            | Value::Word(_)),
+            Some(family),
+        ) => family.language(cx, vec![index], &[])?.into(),
+        (guess, _) => guess,
+    })
 }
 
 /// The different members among the examples so far.

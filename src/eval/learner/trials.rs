@@ -210,17 +210,8 @@ impl Trial {
         )?;
         let (mut current, mut n_fitted, mut is_judged) = (Value::None, 0, false);
         for step in 1..=examples.len() {
-            let guess = match (learning.guess(cx, &examples[..step])?.value, target.family) {
-                (
-                    index @ (Value::Nat(_)
-                    | Value::Big(_)
-                    | Value::Tuple(_)
-                    | Value::Set(_)
-                    | Value::Word(_)),
-                    Some(family),
-                ) => family.language(cx, vec![index], &[])?.into(),
-                (guess, _) => guess,
-            };
+            let guess = learning.guess(cx, &examples[..step])?.value;
+            let guess = super::hypothesis(cx, guess, target.family)?;
             let is_change = !guess.is_none() && !guess.is_same_guess(&current);
             let previous = if is_change {
                 std::mem::replace(&mut current, guess.clone())

@@ -7,12 +7,14 @@ mod order;
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 pub use observe::Watching;
 pub use order::{InputSource, Inputs};
 
 use super::{Interpreter, Outcome};
-use crate::base::Limit;
 use crate::base::text::counted;
+use crate::base::{Limit, Rng};
 use crate::check::{Shape, messages};
 use crate::sample::{Example, kind_of};
 
@@ -100,6 +102,34 @@ impl Presentation {
         } else {
             Arc::new(examples.iter().cycle().take(count).cloned().collect())
         })
+    }
+
+    /// The training part and the test part, which has the share `test` of the different inputs.
+    pub fn split(
+        &self,
+        cx: &mut Interpreter,
+        test: f64,
+        seed: u64,
+    ) -> Outcome<(Presentation, Presentation)> {
+        if !(0.0..=1.0).contains(&test) {
+            return Err("`test` is a share, from 0 to 1".into());
+        }
+        let examples = self.all(cx)?;
+        let mut inputs: Vec<_> = examples.iter().map(|example| &example.input).collect();
+        inputs.sort_unstable();
+        inputs.dedup();
+        cx.budget.poll()?;
+        Rng::new(seed).shuffle(&mut inputs);
+        inputs.truncate((inputs.len() as f64 * test).round() as usize);
+        let held_out: FxHashSet<_> = inputs.into_iter().collect();
+        let (test, training): (Vec<_>, Vec<_>) = examples
+            .iter()
+            .cloned()
+            .partition(|example| held_out.contains(&example.input));
+        Ok((
+            Presentation::stored(training.into())?,
+            Presentation::stored(test.into())?,
+        ))
     }
 }
 
