@@ -11,6 +11,7 @@ use crate::base::text::counted;
 use crate::check::tree::StatementKind;
 use crate::check::{Checker, Scope};
 use crate::formats::{self, Content, Options, ReadError, Reader};
+use crate::sample::{Example, Observation};
 use crate::syntax::{self, Diagnostic, Severity, Source, Span, ast};
 
 impl Interpreter {
@@ -49,6 +50,37 @@ impl Interpreter {
             Content::Machine(machine) => machine.into(),
             Content::Examples(examples) => Presentation::stored(examples)?.into(),
         })
+    }
+
+    /// The words of one file as positive, and those of another as negative.
+    pub(super) fn load_labelled(
+        &mut self,
+        positives: &str,
+        negatives: &str,
+        options: &Options,
+    ) -> Outcome {
+        let mut examples = Vec::new();
+        for (path, label) in [(positives, true), (negatives, false)] {
+            let loaded = self.load(path, options)?;
+            for example in self
+                .convert::<Arc<Presentation>>(&loaded)?
+                .all(self)?
+                .iter()
+            {
+                if example.observation != Observation::Member {
+                    return Err(format!(
+                        "`negatives` is for two lists of plain words, but {path} has {}",
+                        example.kind()
+                    )
+                    .into());
+                }
+                examples.push(Example {
+                    observation: Observation::Label(label),
+                    ..example.clone()
+                });
+            }
+        }
+        Ok(Presentation::stored(Arc::new(examples))?.into())
     }
 
     /// The value of a script that is one declaration, as `save` writes it.
@@ -111,18 +143,26 @@ impl Interpreter {
     }
 
     pub(super) fn save(&mut self, subject: Value, path: &str) -> Outcome<()> {
-        let (content, described) =
-            match Either::<Machine, Arc<Presentation>>::from_value(self, subject)? {
-                Either::Left(machine) => (Content::Machine(machine.clone()), machine.summary()),
+        let written = |content: Content| formats::write(&content, path.as_ref());
+        let (text, described) = match subject {
+            Value::Table(table) => (
+                table.file_text(&formats::extension(path.as_ref()))?,
+                counted(table.rows.len(), "row"),
+            ),
+            _ => match Either::<Machine, Arc<Presentation>>::from_value(self, subject)? {
+                Either::Left(machine) => (
+                    written(Content::Machine(machine.clone()))?,
+                    machine.summary(),
+                ),
                 Either::Right(presentation) => {
                     let examples = presentation.all(self)?;
                     (
-                        Content::Examples(examples.clone()),
+                        written(Content::Examples(examples.clone()))?,
                         counted(examples.len(), "example"),
                     )
                 }
-            };
-        let text = formats::write(&content, path.as_ref())?;
+            },
+        };
         formats::write_atomically(&self.resolve(path), text.as_bytes())?;
         self.report(
             Report::new("save", self.site, format!("saved {described} to {path}"))

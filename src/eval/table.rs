@@ -21,6 +21,23 @@ impl Table {
         }
     }
 
+    /// The text of a file with this extension.
+    pub fn file_text(&self, extension: &str) -> Result<String, String> {
+        let cell = |value: &Value| match value {
+            Value::None => String::new(),
+            _ => value.to_string(),
+        };
+        match extension {
+            "csv" => crate::formats::csv_text(
+                [self.columns.clone()]
+                    .into_iter()
+                    .chain(self.rows.iter().map(|row| row.iter().map(cell).collect())),
+            ),
+            "jsonl" => Ok(self.json_rows().map(|row| format!("{row}\n")).collect()),
+            _ => Err("a table is saved as .csv or .jsonl".into()),
+        }
+    }
+
     /// An object for each row.
     pub fn json_rows(&self) -> impl Iterator<Item = serde_json::Value> {
         self.rows.iter().map(|row| {

@@ -170,10 +170,7 @@ fn write(content: &Content) -> Result<String, String> {
         .any(|example| matches!(example.observation, Observation::Output(..)));
     for example in examples {
         let refuse = |reason: &str| format!("{} {reason}; use .jsonl", example.brief());
-        let input = example
-            .input
-            .as_word()
-            .ok_or_else(|| refuse("is not a word"))?;
+        let input = super::word_of(example)?;
         let (label, output): (_, &[Symbol]) = match &example.observation {
             Observation::Member | Observation::Label(true) => ("1", &[]),
             Observation::Label(false) => ("0", &[]),

@@ -35,6 +35,24 @@ impl Acceptor {
         self.moves.push((from, symbol, to));
     }
 
+    /// Reads several symbols, or none, on the way from one state to another.
+    pub fn connect_by(&mut self, from: &str, path: &[Symbol], to: &str) {
+        let mut from = from.to_owned();
+        for &symbol in &path[..path.len().saturating_sub(1)] {
+            let between = (self.states.len()..)
+                .map(|number| format!("~{number}"))
+                .find(|name| !self.has_state(name))
+                .unwrap_or_default();
+            self.connect(&from, Some(symbol), &between);
+            from = between;
+        }
+        self.connect(&from, path.last().copied(), to);
+    }
+
+    pub fn has_state(&self, name: &str) -> bool {
+        self.states.contains_key(name)
+    }
+
     /// The acceptor as drawn if it is deterministic, and otherwise determinised.
     pub fn finish(self, reader: &mut Reader) -> Result<Dfa, Stop> {
         if let Some(builder) = self.as_drawn() {

@@ -2,22 +2,31 @@
 
 mod abbadingo;
 mod acceptor;
+mod bbchallenge;
+mod csv;
 mod disk;
 mod dot;
+mod jflap;
 mod jsonl;
 mod lines;
+mod morphett;
+mod program;
 pub mod script;
+mod stamina;
+mod words;
+mod yaml;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub use self::csv::rows_text as csv_text;
 pub use disk::{decode, read_text, write_atomically};
 pub use dot::escaped as dot_escaped;
 pub use jsonl::{element_json, example_json, word_json};
 
 use crate::automata::{Kind, Machine};
 use crate::base::text::listed;
-use crate::base::{Budget, Failure, Stop};
+use crate::base::{Budget, Failure, Stop, Word};
 use crate::sample::Example;
 
 /// What a file holds.
@@ -33,6 +42,22 @@ pub struct Options {
     pub format: Option<String>,
     /// The kind of machine that a DOT file holds.
     pub kind: Option<Kind>,
+    /// The names of a log's columns for the case, the symbol, the output and the label.
+    pub columns: [Option<Vec<String>>; 4],
+    /// Whether the words of a list are split at blanks, and not into characters.
+    pub tokens: Option<bool>,
+    pub labels: Option<Labels>,
+    /// The blank of a JFLAP Turing machine. The empty text is JFLAP's own.
+    pub blank: Option<String>,
+    /// Which of several machines in a file, from 0.
+    pub index: Option<usize>,
+}
+
+/// What the label of a JFLAP transition is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Labels {
+    Symbols,
+    Strings,
 }
 
 #[derive(Debug)]
@@ -64,7 +89,18 @@ struct Format {
 }
 
 /// In the order in which they are asked to recognise a text.
-const FORMATS: &[Format] = &[dot::FORMAT, jsonl::FORMAT, abbadingo::FORMAT];
+const FORMATS: &[Format] = &[
+    dot::FORMAT,
+    jsonl::FORMAT,
+    jflap::FORMAT,
+    abbadingo::FORMAT,
+    stamina::FORMAT,
+    bbchallenge::FORMAT,
+    morphett::FORMAT,
+    yaml::FORMAT,
+    csv::FORMAT,
+    words::FORMAT,
+];
 
 impl ReadError {
     pub fn at(line: usize, message: impl Into<String>) -> ReadError {
@@ -137,16 +173,31 @@ impl Reader<'_> {
                 .iter()
                 .find(|format| format.name == name)
                 .ok_or_else(|| format!("there is no format \"{name}\"; choose {}", names()))?,
-            None => by_extension(path)
-                .or_else(|| FORMATS.iter().find(|format| (format.recognises)(self.text)))
-                .ok_or_else(|| {
-                    format!(
-                        "the format is not clear; name it with `format:`, as {}",
-                        names()
-                    )
-                })?,
+            None => self.recognised(path).ok_or_else(|| {
+                format!(
+                    "the format is not clear; name it with `format:`, as {}",
+                    names()
+                )
+            })?,
         };
         (format.read)(self)
+    }
+
+    fn recognised(&mut self, path: &Path) -> Option<&'static Format> {
+        let by_shape = || FORMATS.iter().find(|format| (format.recognises)(self.text));
+        match by_extension(path) {
+            _ if self.options.columns.iter().any(Option::is_some) => Some(&csv::FORMAT),
+            _ if self.options.tokens.is_some() => Some(&words::FORMAT),
+            // Every tool saves as `.txt`.
+            Some(format)
+                if format.name == words::FORMAT.name
+                    && let Some(shaped) = by_shape() =>
+            {
+                self.notes.push(format!("it has the shape of the format \"{}\"; `format: \"words\"` reads one word a line", shaped.name));
+                Some(shaped)
+            }
+            named => named.or_else(by_shape),
+        }
     }
 
     fn poll(&self, counter: usize) -> Result<(), Stop> {
@@ -175,4 +226,54 @@ pub fn write(content: &Content, path: &Path) -> Result<String, String> {
         ));
     };
     write(content).map_err(|reason| format!("a .{extension} file cannot hold this: {reason}"))
+}
+
+fn word_of(example: &Example) -> Result<&Word, String> {
+    example
+        .input
+        .as_word()
+        .ok_or_else(|| format!("{} is not a word; use .jsonl", example.brief()))
+}
+
+/// Gives `text` back only if a file of that `name` would load as `content`. What a format cannot
+/// hold is then known from its reader alone.
+fn if_faithful(content: &Content, text: String, name: &str) -> Result<String, String> {
+    let loaded = Reader {
+        budget: &Budget::default(),
+        text: &text,
+        options: &Options::default(),
+        notes: Vec::new(),
+    }
+    .read(name.as_ref());
+    let said = |example: &Example| {
+        (
+            example.input.clone(),
+            example.label(),
+            example.output(),
+            example.time(),
+            matches!(example.observation, crate::sample::Observation::Steps(_)),
+        )
+    };
+    match (content, loaded) {
+        (Content::Machine(saved), Ok(Content::Machine(loaded))) if saved.is_identical(&loaded) => {
+            Ok(text)
+        }
+        (Content::Machine(_), _) => {
+            Err("the machine would not load back the same; use .dot".into())
+        }
+        (Content::Examples(saved), Ok(Content::Examples(loaded))) => match saved
+            .iter()
+            .enumerate()
+            .find(|&(position, example)| loaded.get(position).map(said) != Some(said(example)))
+        {
+            None if saved.len() == loaded.len() => Ok(text),
+            lost => Err(format!(
+                "{} would not load back the same; use .jsonl",
+                lost.map_or("the examples".into(), |(_, example)| example.brief())
+            )),
+        },
+        (Content::Examples(_), _) => {
+            Err("the examples would not load back the same; use .jsonl".into())
+        }
+    }
 }

@@ -7,6 +7,7 @@ mod msm;
 mod positive;
 pub mod programs;
 mod quotient;
+mod tolerant;
 mod traces;
 mod tree;
 
@@ -16,6 +17,7 @@ pub use merging::{edsm, rpni};
 pub use msm::{Merge, msm, msm_merges};
 pub use positive::{reversible, testable};
 pub use quotient::Quotient;
+pub use tolerant::tolerant;
 pub use tree::Tree;
 
 use crate::automata::Machine;
@@ -32,6 +34,8 @@ pub struct Learned {
     pub proved_minimal: bool,
     /// It takes more bits to write down than the observations that it explains.
     pub looks_memorised: bool,
+    /// The positions of the examples that it does not reproduce. Only [`tolerant`] leaves any.
+    pub given_up: Vec<usize>,
 }
 
 impl Learned {
@@ -53,6 +57,7 @@ impl Learned {
             method: None,
             proved_minimal: false,
             looks_memorised: false,
+            given_up: Vec::new(),
         })
     }
 }

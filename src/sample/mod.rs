@@ -2,6 +2,8 @@
 
 mod example;
 mod replay;
+mod summary;
 
 pub use example::{Example, ExampleKind, Observation, kind_of};
 pub use replay::{Misfit, misfit, replay_steps};
+pub use summary::summary;

@@ -1,10 +1,14 @@
 //! Single examples, and random words.
 
+use std::sync::Arc;
+
 use dashu_int::UBig;
 use rustc_hash::FxHashSet;
 
 use crate::automata::{Move, Step};
 use crate::base::{Alphabet, Element, Limit, Rng, Symbol, Word};
+use crate::eval::presentation::Presentation;
+use crate::eval::table::Table;
 use crate::sample::{Example, Observation, replay_steps};
 
 builtins! {
@@ -32,6 +36,14 @@ builtins! {
     /// > check unlabelled("ab").label == none
     fn unlabelled(_, input: Element) -> Example {
         Ok(Example::new(input, Observation::Unlabelled))
+    }
+
+    /// What a finite presentation holds: how many examples, events and symbols, of which lengths
+    /// and labels.
+    /// > check summary(["ab", "ab", "b"])[1][1] == 2
+    fn summary(cx, examples: Arc<Presentation>) -> Table {
+        let figures = crate::sample::summary(&examples.all(cx)?);
+        Ok(Table::new(["figure", "value"], figures.into_iter().map(|(name, count)| vec![name.into(), count.into()]).collect()))
     }
 
     /// Random words. Each takes one of `lengths` at random, and then its symbols.

@@ -3,17 +3,42 @@
 use crate::automata::Kind;
 use crate::base::Word;
 use crate::eval::Value;
-use crate::formats::{Options, read_text};
+use crate::eval::convert::Either;
+use crate::formats::{Labels, Options, read_text};
+
+type Columns = Option<Either<String, Vec<String>>>;
 
 builtins! {
-    /// The machine or the examples in a file. `format` overrides what is recognised, and `kind`
-    /// says whether a DOT file holds a "dfa", a "mealy" or a "turing" machine.
+    /// The machine or the examples in a file. `format` overrides what is recognised. `kind` says
+    /// whether a DOT file holds a "dfa", a "mealy" or a "turing" machine. `id`, `symbol`, `output`
+    /// and `label` each name a column of a log, or a list of them. In a word list, `tokens` splits
+    /// at blanks, and `negatives` names a second file. For JFLAP, `labels` is "symbols" or "strings",
+    /// and `blank` is the tape's blank. `index` picks one of several busy beavers.
     /// > save [+"a", -"b"] to "out/few.jsonl"
     /// > check len(load("out/few.jsonl")) == 2
-    fn load(cx, path: String, format: Option<String>, kind: Option<String>) -> Value {
+    fn load(
+        cx, path: String, format: Option<String>, kind: Option<String>,
+        id: Columns, symbol: Columns, output: Columns, label: Columns,
+        tokens: Option<bool>, negatives: Option<String>,
+        labels: Option<String>, blank: Option<String>, index: Option<usize>
+    ) -> Value {
         let named = |name: String| [Kind::Dfa, Kind::Mealy, Kind::Turing].into_iter().find(|kind| kind.keyword() == name);
         let kind = kind.map(|name| named(name).ok_or("`kind` is \"dfa\", \"mealy\" or \"turing\"")).transpose()?;
-        cx.load(&path, &Options { format, kind })
+        let labels = match labels.as_deref() {
+            None => None,
+            Some("symbols") => Some(Labels::Symbols),
+            Some("strings") => Some(Labels::Strings),
+            Some(_) => return Err("`labels` is \"symbols\" or \"strings\"".into()),
+        };
+        let columns = [id, symbol, output, label].map(|names| names.map(|names| match names {
+            Either::Left(name) => vec![name],
+            Either::Right(names) => names,
+        }));
+        let options = Options { format, kind, columns, tokens, labels, blank, index };
+        match negatives {
+            Some(negatives) => cx.load_labelled(&path, &negatives, &options),
+            None => cx.load(&path, &options),
+        }
     }
 
     /// The lines of a text file, without their line ends.

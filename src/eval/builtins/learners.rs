@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Alphabet, Element};
+use crate::base::{Alphabet, Budget, Element, Failure};
 use crate::check::{Suits, Type};
 use crate::eval::Value;
 use crate::eval::convert::{Either, Function};
@@ -14,7 +14,8 @@ use crate::eval::learner::{
 };
 use crate::eval::learner::{Settings, TIMED_ENUMERATION};
 use crate::eval::presentation::Presentation;
-use crate::learn;
+use crate::learn::{self, Learned};
+use crate::sample::Example;
 
 const REVERSIBLE: Suits = Suits::positive("reversible");
 type Bound = Option<Function<(u64,), u64>>;
@@ -26,12 +27,14 @@ const EDSM: Suits = Suits::machines("edsm");
 
 builtins! {
     /// The smallest consistent machine found within a fixed, reproducible amount of work. It is the
-    /// learner for labelled words, Mealy traces and trajectories when none is named.
+    /// learner for labelled words, Mealy traces and trajectories when none is named. With
+    /// `tolerate`, this and each other merging learner may give up that many examples for a smaller
+    /// machine, and lists them.
     /// > learn Even from [+"", -"a", +"aa", -"aaa"] with auto
     /// > check Even == regex("(aa)*")
     #[refine(|_| Ok(Type::Learner(Some(&AUTO))))]
-    fn auto(_) -> Learner {
-        Ok(passive(&AUTO, learn::auto))
+    fn auto(_, tolerate: usize = 0) -> Learner {
+        Ok(merging(&AUTO, tolerate, learn::auto))
     }
 
     /// State merging in canonical order (Oncina and García 1992): the blue state with the least
@@ -39,8 +42,8 @@ builtins! {
     /// > learn Even from informant(regex("(aa)*")) with rpni for 5
     /// > check states(Even) == 2
     #[refine(|_| Ok(Type::Learner(Some(&RPNI))))]
-    fn rpni(_) -> Learner {
-        Ok(passive(&RPNI, learn::rpni))
+    fn rpni(_, tolerate: usize = 0) -> Learner {
+        Ok(merging(&RPNI, tolerate, learn::rpni))
     }
 
     /// Evidence-driven state merging (Lang, Pearlmutter and Price 1998): all blue states compete,
@@ -48,8 +51,8 @@ builtins! {
     /// > learn Even from informant(regex("(aa)*")) with edsm for 5
     /// > check states(Even) == 2
     #[refine(|_| Ok(Type::Learner(Some(&EDSM))))]
-    fn edsm(_) -> Learner {
-        Ok(passive(&EDSM, learn::edsm))
+    fn edsm(_, tolerate: usize = 0) -> Learner {
+        Ok(merging(&EDSM, tolerate, learn::edsm))
     }
 
     /// The least strictly `k`-testable language that holds the positive words: a word is in it if
@@ -74,8 +77,8 @@ builtins! {
     /// > learn H from ["aa" -> "xx", "ba" -> "yz"] with msm
     /// > check states(H) == 2
     #[refine(|_| Ok(Type::Learner(Some(&MSM))))]
-    fn msm(_) -> Learner {
-        Ok(passive(&MSM, learn::msm))
+    fn msm(_, tolerate: usize = 0) -> Learner {
+        Ok(merging(&MSM, tolerate, learn::msm))
     }
 
     /// A machine that fits with the fewest states, proved by refuting one state fewer. Unlike the
@@ -83,8 +86,8 @@ builtins! {
     /// > learn H from informant(regex("(aaa)*")) with minimal for 7
     /// > check states(H) == 3
     #[refine(|_| Ok(Type::Learner(Some(&MINIMAL))))]
-    fn minimal(_) -> Learner {
-        Ok(passive(&MINIMAL, learn::minimal))
+    fn minimal(_, tolerate: usize = 0) -> Learner {
+        Ok(merging(&MINIMAL, tolerate, learn::minimal))
     }
 
     /// The first hypothesis that fits. In a family, its first such language (Gold 1967). From timed
@@ -153,5 +156,20 @@ builtins! {
         let seen = examples.all(cx)?;
         let task = examples.shape.kind.map_or(Task { kind: None, family: family.clone() }, |kind| learner.task(kind, family));
         Ok(learner.start(cx, &task)?.guess(cx, &seen)?.value)
+    }
+}
+
+fn merging(
+    suits: &'static Suits,
+    tolerate: usize,
+    method: impl Fn(&Budget, &[Example]) -> Result<Learned, Failure> + Send + Sync + 'static,
+) -> Learner {
+    let learner = passive(suits, move |budget, sample| {
+        learn::tolerant(budget, sample, tolerate, &method)
+    });
+    if tolerate == 0 {
+        learner
+    } else {
+        learner.named(format!("{}(tolerate: {tolerate})", suits.name))
     }
 }

@@ -87,7 +87,20 @@ impl Learning for Passive {
                 return Ok(self.guess.clone());
             }
         }
-        self.guess = (self.method)(&cx.budget, seen)?.into();
+        let learned = (self.method)(&cx.budget, seen)?;
+        let given_up: Vec<String> = learned
+            .given_up
+            .iter()
+            .map(|&position| {
+                format!(
+                    "gave up {} {}",
+                    seen[position].brief(),
+                    seen[position].place(position)
+                )
+            })
+            .collect();
+        self.guess = learned.into();
+        self.guess.notes.extend(given_up);
         Ok(self.guess.clone())
     }
 }

@@ -1,0 +1,103 @@
+//! Event logs: one event a row, under a header. The rows of one case are a trace, in file order.
+
+mod columns;
+mod read;
+
+use std::borrow::Cow;
+
+use super::{Content, Format};
+use crate::sample::Observation;
+
+pub(super) const FORMAT: Format = Format {
+    name: "csv",
+    extensions: &["csv", "tsv"],
+    recognises: |_| false,
+    read: read::read,
+    write: Some(write),
+};
+
+/// A spreadsheet would run such a cell. One apostrophe more makes it text, and can be taken off.
+fn is_formula(cell: &str) -> bool {
+    cell.trim_start_matches('\'')
+        .starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+fn guarded(cell: &str) -> Cow<'_, str> {
+    if is_formula(cell) {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
+}
+
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|rest| is_formula(rest))
+        .unwrap_or(cell)
+}
+
+/// The text of a CSV file, in which no cell is a formula.
+pub fn rows_text(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String, String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer
+            .write_record(row.iter().map(|cell| guarded(cell).into_owned()))
+            .map_err(|error| error.to_string())?;
+    }
+    let bytes = writer.into_inner().map_err(|error| error.to_string())?;
+    String::from_utf8(bytes).map_err(|error| error.to_string())
+}
+
+fn write(content: &Content) -> Result<String, String> {
+    let examples = content.examples()?;
+    let words = examples
+        .iter()
+        .map(super::word_of)
+        .collect::<Result<Vec<_>, _>>()?;
+    let has =
+        |test: fn(&Observation) -> bool| examples.iter().any(|example| test(&example.observation));
+    let third = [
+        (
+            "output",
+            has(|seen| matches!(seen, Observation::Output(..))),
+        ),
+        ("label", has(|seen| *seen != Observation::Member)),
+    ];
+    let third = third
+        .into_iter()
+        .find_map(|(name, is_needed)| is_needed.then_some(name));
+    let header = ["case", "symbol"]
+        .into_iter()
+        .chain(third)
+        .map(String::from)
+        .collect();
+    let rows = (1..)
+        .zip(examples.iter().zip(words))
+        .flat_map(|(case, (example, word))| {
+            let output = example.output();
+            // The empty word is one row without a symbol.
+            (0..word.len().max(1)).map(move |position| {
+                let cell = |word: &crate::base::Word| {
+                    word.get(position)
+                        .map(|symbol| symbol.to_string())
+                        .unwrap_or_default()
+                };
+                let label = || {
+                    example
+                        .label()
+                        .map_or("?", |label| if label { "1" } else { "0" })
+                        .to_owned()
+                };
+                let last = third.map(|_| output.as_ref().map_or_else(label, cell));
+                [format!("{case}"), cell(word)]
+                    .into_iter()
+                    .chain(last)
+                    .collect()
+            })
+        });
+    super::if_faithful(
+        content,
+        rows_text([header].into_iter().chain(rows))?,
+        "x.csv",
+    )
+}

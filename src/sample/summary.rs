@@ -1,0 +1,60 @@
+//! What a sample holds, in figures.
+
+use rustc_hash::FxHashSet;
+
+use super::{Example, Observation};
+use crate::base::Alphabet;
+
+/// The name and the value of each figure that says something of this sample.
+pub fn summary(sample: &[Example]) -> Vec<(&'static str, usize)> {
+    let sizes = || sample.iter().map(|example| example.input.size());
+    let count = |wanted: Observation| {
+        sample
+            .iter()
+            .filter(|example| example.observation == wanted)
+            .count()
+    };
+    let inputs = |label| {
+        sample
+            .iter()
+            .filter(move |example| example.label() == Some(label))
+            .map(|example| &example.input)
+    };
+    let distinct: FxHashSet<_> = sample
+        .iter()
+        .map(|example| (&example.input, &example.observation))
+        .collect();
+    let symbols: Alphabet = distinct
+        .iter()
+        .filter_map(|(input, _)| input.as_word())
+        .flat_map(|word| word.iter().copied())
+        .collect();
+    let outputs: Alphabet = sample
+        .iter()
+        .filter_map(Example::output)
+        .flat_map(|word| word.to_vec())
+        .collect();
+    let negatives: FxHashSet<_> = inputs(false).collect();
+    let contradicted: FxHashSet<_> = inputs(true)
+        .filter(|input| negatives.contains(input))
+        .collect();
+    let always = [
+        ("examples", sample.len()),
+        ("distinct", distinct.len()),
+        ("events", sizes().sum()),
+        ("symbols", symbols.len()),
+        ("shortest", sizes().min().unwrap_or(0)),
+        ("longest", sizes().max().unwrap_or(0)),
+    ];
+    let if_any = [
+        ("outputs", outputs.len()),
+        ("positive", count(Observation::Label(true))),
+        ("negative", count(Observation::Label(false))),
+        ("unlabelled", count(Observation::Unlabelled)),
+        ("both positive and negative", contradicted.len()),
+    ];
+    always
+        .into_iter()
+        .chain(if_any.into_iter().filter(|&(_, count)| count > 0))
+        .collect()
+}
