@@ -3,6 +3,7 @@
 pub mod automata;
 pub mod base;
 pub mod check;
+pub mod draw;
 pub mod eval;
 pub mod formats;
 pub mod languages;

@@ -9,7 +9,7 @@ use crate::base::text::nearest;
 use crate::syntax::ast::{self, Name, TypeForm, TypeKind};
 use crate::syntax::{Diagnostic, Span};
 
-const NAMED_TYPES: [Type; 14] = [
+const NAMED_TYPES: [Type; 15] = [
     Type::Bool,
     Type::Nat,
     Type::Real,
@@ -24,6 +24,7 @@ const NAMED_TYPES: [Type; 14] = [
     Type::Claim,
     Type::Run,
     Type::Table,
+    Type::Picture,
 ];
 
 impl Type {

@@ -91,6 +91,7 @@ fn compared(comparison: Comparison, left: &Type, right: &Type) -> Option<Type> {
                 | Type::Run
                 | Type::Claim
                 | Type::Table
+                | Type::Picture
                 | Type::Unit
         )
     };

@@ -109,6 +109,7 @@ impl Checker<'_> {
                     Type::Run,
                     Type::PRESENTATION,
                     Type::Table,
+                    Type::Picture,
                 ]);
                 StatementKind::Render(
                     self.finite(subject, &drawable),

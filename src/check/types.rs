@@ -36,6 +36,7 @@ pub enum Type {
     Claim,
     Run,
     Table,
+    Picture,
     /// In a builtin's signature: `T` or `U`.
     Variable(usize),
     /// In a builtin's signature: a list, or a word taken symbol by symbol.
@@ -360,6 +361,7 @@ impl fmt::Display for Type {
             Type::Claim => "claim",
             Type::Run => "run",
             Type::Table => "table",
+            Type::Picture => "picture",
         })
     }
 }

@@ -12,11 +12,30 @@ const EXAMPLES: &str = "\
 Examples:
   ilp                                    Start the REPL
   ilp script.ilp --set seed=3 --json     Run a script with another seed, for a program to read
-  ilp learn traces.jsonl -o model.dot    Learn a machine from a file
+  ilp run lesson.ilp --html lesson.html  Write a page with the source, results and pictures
+  ilp learn traces.jsonl -o model.svg    Learn a machine from a file, and draw it
   ilp -e 'check regex(\"a+\") < regex(\"a*\")'
 
 Exit status: 0 all went well; 1 a check failed; 2 an error; 3 something stayed unknown;
 130 interrupted.";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  ilp run script.ilp --timeout 60
+  ilp run script.ilp --set seed=3 --json
+  ilp run lesson.ilp --html lesson.html";
+
+const LEARN_EXAMPLES: &str = "\
+Examples:
+  ilp learn traces.jsonl                 Print the machine
+  ilp learn train.dat --with edsm --test test.dat -o model.dot
+  ilp learn log.csv --id case --symbol activity -o process.svg";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  ilp completions bash > ~/.local/share/bash-completion/completions/ilp
+  ilp completions zsh > ~/.zfunc/_ilp
+  ilp completions fish > ~/.config/fish/completions/ilp.fish";
 
 /// Learn, check, simulate and draw languages and machines.
 #[derive(Parser)]
@@ -42,6 +61,10 @@ pub struct Arguments {
     #[arg(long, global = true)]
     pub json: bool,
 
+    /// Also write one page with the source, the results and their pictures
+    #[arg(long, global = true, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+
     /// Replace a top-level `let`
     #[arg(long, global = true, value_name = "NAME=EXPR", value_parser = setting)]
     pub set: Vec<Setting>,
@@ -62,11 +85,16 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Parse and check a script, then run it
+    #[command(after_help = RUN_EXAMPLES)]
     Run { file: PathBuf },
     /// Parse and check a script without running it
     Check { file: PathBuf },
     /// Learn a machine from a file of examples
+    #[command(after_help = LEARN_EXAMPLES)]
     Learn(Learn),
+    /// Write a script that makes a shell complete ilp's arguments
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -112,7 +140,7 @@ impl Learn {
         let mut then = Vec::new();
         then.push(match &self.output {
             Some(path)
-                if ["svg", "png", "pdf"]
+                if ilp::draw::IMAGE_FORMATS
                     .contains(&ilp::formats::extension(path.as_ref()).as_str()) =>
             {
                 format!("render Model to {}", quoted(path))

@@ -2,18 +2,21 @@
 
 mod arguments;
 mod editor;
+mod page;
 mod repl;
 mod terminal;
 
 use std::io::{IsTerminal, Read};
 use std::sync::Arc;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use ilp::base::{Budget, Failure};
+use ilp::eval::Sink;
 use ilp::session::{Session, Status};
 use ilp::syntax::Source;
 
 use arguments::{Arguments, Command};
+use page::Page;
 use terminal::Terminal;
 
 pub fn main() -> Status {
@@ -48,6 +51,13 @@ fn run(arguments: Arguments, terminal: &Arc<Terminal>) -> Result<Status, Failure
         (Some(Command::Run { file } | Command::Check { file }), ..) | (None, Some(file), _) => {
             Some(from_file(file)?)
         }
+        (Some(Command::Completions { shell }), ..) => {
+            // clap_complete panics on a closed output, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "ilp", &mut script);
+            terminal.say(String::from_utf8_lossy(&script).trim_end());
+            return Ok(Status::Success);
+        }
         (Some(Command::Learn(learn)), ..) => Some(Source::new("ilp learn", learn.script())),
         (None, None, Some(code)) => Some(Source::new("-e", code)),
         (None, None, None) if std::io::stdin().is_terminal() => None,
@@ -55,13 +65,29 @@ fn run(arguments: Arguments, terminal: &Arc<Terminal>) -> Result<Status, Failure
     };
     let handle = budget.clone();
     ctrlc::set_handler(move || handle.set_interrupted(true)).map_err(|error| error.to_string())?;
-    let mut session = Session::new(budget, terminal.clone());
-    Ok(match (source, &arguments.command) {
+    let page = match (&arguments.html, &source) {
+        (Some(path), Some(source)) => Some((
+            path,
+            Arc::new(Page::new(terminal.clone(), budget.clone(), source)),
+        )),
+        (Some(_), None) => return Err("--html needs a script".into()),
+        (None, _) => None,
+    };
+    let sink: Arc<dyn Sink> = match &page {
+        Some((_, page)) => page.clone(),
+        None => terminal.clone(),
+    };
+    let mut session = Session::new(budget, sink);
+    let status = match (source, &arguments.command) {
         (Some(source), Some(Command::Check { .. })) => session.check(source, &arguments.set),
         (Some(source), _) => session.run(source, &arguments.set),
         (None, _) if !arguments.set.is_empty() => return Err("--set needs a script".into()),
         (None, _) => repl::run(&mut session, terminal).map_err(|error| error.to_string())?,
-    })
+    };
+    if let Some((path, page)) = page {
+        page.write(path)?;
+    }
+    Ok(status)
 }
 
 fn standard_input() -> Result<String, String> {

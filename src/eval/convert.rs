@@ -8,6 +8,7 @@ use dashu_int::UBig;
 use super::family::Family;
 use super::language::Language;
 use super::learner::Learner;
+use super::picture::Picture;
 use super::presentation::Presentation;
 use super::run::Run;
 use super::table::Table;
@@ -101,6 +102,7 @@ typed! {
     for Arc<Learner> => Type::LEARNER,
     for Claim => Type::Claim,
     for Arc<Run> => Type::Run,
+    for Picture => Type::Picture,
     for Table => Type::Table,
     for Arc<Table> => Type::Table,
     <X> for Option<X> => X::declared().optional(),

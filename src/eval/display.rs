@@ -57,6 +57,7 @@ impl fmt::Debug for Value {
             Value::Claim(claim) => write!(f, "{claim}"),
             Value::Run(run) => write!(f, "{run}"),
             Value::Table(table) => write!(f, "{table}"),
+            Value::Picture(picture) => write!(f, "a picture of {}", picture.subject),
         }
     }
 }

@@ -17,6 +17,7 @@ mod files;
 mod language;
 mod learner;
 mod operators;
+mod picture;
 mod presentation;
 mod quantifier;
 mod render;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 
 pub use claim::{Claim, Verdict};
 pub use fault::{Cause, Fault, Outcome};
+pub use picture::{Picture, Step};
 pub use report::{Report, Sink};
 pub use value::{Items, Value};
 
@@ -95,6 +97,7 @@ impl Interpreter {
         (self.depth, self.last_call) = (0, u64::MAX);
         program.statements.iter().try_for_each(|statement| {
             self.budget.poll()?;
+            self.sink.begin(&self.sources, statement.span);
             self.execute(
                 Frame {
                     base: 0,

@@ -1,34 +1,47 @@
 //! `render`.
 
-use std::sync::Arc;
-
-use super::convert::{Either, FromValue};
-use super::presentation::Presentation;
 use super::{Interpreter, Outcome, Report, Value};
-use crate::automata::Machine;
+use crate::base::Failure;
+use crate::draw::IMAGE_FORMATS;
 use crate::formats::{self, Content};
+use crate::syntax::Severity;
 
 impl Interpreter {
     pub(super) fn render(&mut self, subject: Value, path: &str) -> Outcome<()> {
-        if formats::extension(path.as_ref()) != "dot" {
-            return Err("the extension names the format of a picture, and must be .dot".into());
+        let format = formats::extension(path.as_ref());
+        if format != "dot" && !IMAGE_FORMATS.contains(&format.as_str()) {
+            return Err(
+                "the extension names the format of a picture, and must be .svg, .png, .pdf or .dot"
+                    .into(),
+            );
         }
-        let machine = match Either::<Machine, Arc<Presentation>>::from_value(self, subject)? {
-            Either::Left(machine) => machine,
-            Either::Right(presentation) => {
-                let examples = presentation.all(self)?;
-                crate::learn::Tree::new(&self.budget, &examples)?.to_machine(&self.budget)?
+        let (picture, machine) = self.picture_of(subject)?;
+        let mut written = path.to_owned();
+        let bytes = match (format.as_str(), machine) {
+            // With an edge for each transition, the file loads back.
+            ("dot", Some(machine)) => {
+                formats::write(&Content::Machine(machine), path.as_ref())?.into()
             }
+            ("dot", None) => picture.drawing.to_dot().into(),
+            _ => match picture.drawing.to_image(&self.budget, &format) {
+                Err(Failure::Invalid(reason)) => {
+                    // Replacing the extension could overwrite the model that is being drawn.
+                    written += ".dot";
+                    self.remark(
+                        Severity::Warning,
+                        format!("wrote {written} in place of {path}: {reason}"),
+                    );
+                    picture.drawing.to_dot().into()
+                }
+                image => image?,
+            },
         };
-        let text = formats::write(&Content::Machine(machine.clone()), path.as_ref())?;
-        formats::write_atomically(&self.resolve(path), text.as_bytes())?;
-        self.report(
-            Report::new(
-                "render",
-                self.site,
-                format!("drew {} in {path}", machine.summary()),
-            )
-            .with("path", path),
-        )
+        formats::write_atomically(&self.resolve(&written), &bytes)?;
+        let report = Report::new(
+            "render",
+            self.site,
+            format!("drew {} in {written}", picture.subject),
+        );
+        self.report(report.with("path", written).about(Value::Picture(picture)))
     }
 }

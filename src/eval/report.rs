@@ -1,7 +1,13 @@
 //! Results on their way to the user.
 
-use super::Value;
+use std::sync::Arc;
+
+use super::{Outcome, Picture, Value};
+use crate::base::Budget;
 use crate::syntax::{Diagnostic, Sources, Span};
+
+/// The field that holds a run or a picture for a page. JSON leaves it out.
+const SUBJECT: &str = "subject";
 
 /// The result of one statement.
 pub struct Report {
@@ -15,6 +21,9 @@ pub struct Report {
 
 /// Where a front end takes results and messages.
 pub trait Sink: Send + Sync {
+    /// A top-level statement is about to run.
+    fn begin(&self, _: &Sources, _statement: Span) {}
+
     fn report(&self, sources: &Sources, report: &Report) -> std::io::Result<()>;
 
     fn diagnose(&self, sources: &Sources, diagnostic: &Diagnostic);
@@ -33,6 +42,24 @@ impl Report {
     pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Report {
         self.fields.push((key, value.into()));
         self
+    }
+
+    /// Names what a page draws for it. This comes last.
+    pub fn about(self, subject: Value) -> Report {
+        self.with(SUBJECT, subject)
+    }
+
+    /// The pictures that go with it on a page.
+    pub fn pictures(&self, budget: &Budget) -> Outcome<Vec<Arc<Picture>>> {
+        let values: Vec<&Value> = match &self.fields[..] {
+            [.., (SUBJECT, subject)] => vec![subject],
+            [("values", Value::List(printed))] => printed.iter().collect(),
+            fields => fields.iter().map(|(_, value)| value).collect(),
+        };
+        values
+            .into_iter()
+            .filter_map(|value| Picture::beside(budget, value).transpose())
+            .collect()
     }
 
     /// Adds lines under the first.
@@ -60,6 +87,7 @@ impl Report {
         object.extend(
             self.fields
                 .iter()
+                .filter(|(key, _)| *key != SUBJECT)
                 .map(|(key, value)| (key.to_string(), value.to_json())),
         );
         object.insert("text".into(), self.text.as_str().into());

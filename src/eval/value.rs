@@ -10,6 +10,7 @@ use super::Claim;
 use super::family::Family;
 use super::language::Language;
 use super::learner::Learner;
+use super::picture::Picture;
 use super::presentation::Presentation;
 use super::run::Run;
 use super::table::Table;
@@ -48,6 +49,7 @@ pub enum Value {
     Claim(Arc<Claim>),
     Run(Arc<Run>),
     Table(Arc<Table>),
+    Picture(Arc<Picture>),
     /// Stands for many values while a definition is read as a formula. No script ever holds one.
     Symbolic(Arc<super::automatic::Term>),
 }
@@ -196,6 +198,7 @@ impl Value {
             Value::Claim(_) => Type::Claim,
             Value::Run(_) => Type::Run,
             Value::Table(_) => Type::Table,
+            Value::Picture(_) => Type::Picture,
             Value::Symbolic(_) => Type::Any,
         }
     }
@@ -304,6 +307,7 @@ value_from! {
     Learner => |learner| Value::Learner(learner.into()),
     Claim => |claim| Value::Claim(claim.into()),
     Table => |table| Value::Table(table.into()),
+    Picture => |picture| Value::Picture(picture.into()),
     Run => |run| Value::Run(run.into()),
     Example => |example| match example {
         Example { input, observation: Observation::Member, line: None } => input.into(),

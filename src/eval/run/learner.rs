@@ -71,7 +71,7 @@ impl LearnerRun {
         }
     }
 
-    pub(super) fn heading(&self) -> String {
+    pub fn heading(&self) -> String {
         format!(
             "{} on {}",
             self.name,

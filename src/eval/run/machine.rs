@@ -66,6 +66,14 @@ impl MachineRun {
         }
     }
 
+    /// The transitions that a DFA or a Mealy machine took.
+    pub fn walk(&self) -> &[Rule] {
+        match &self.progress {
+            Progress::Walk(rules, _) => rules,
+            Progress::Tape(_) => &[],
+        }
+    }
+
     /// Whether it would have gone on.
     pub fn is_cut_short(&self) -> bool {
         match &self.progress {
@@ -111,7 +119,7 @@ impl MachineRun {
         }
     }
 
-    pub(super) fn heading(&self) -> String {
+    pub fn heading(&self) -> String {
         format!("{} on {}", self.name, self.input.abbreviated())
     }
 
@@ -209,7 +217,7 @@ fn target(rule: Rule) -> State {
 }
 
 /// The tape around the head, which stands in square brackets.
-fn tape_row(turing: &Turing, execution: &Execution) -> Vec<String> {
+pub fn tape_row(turing: &Turing, execution: &Execution) -> Vec<String> {
     let (head, written) = (execution.head(), execution.written());
     let shown =
         written.start.min(head).max(head - REACH)..written.end.max(head + 1).min(head + REACH + 1);

@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use learner::LearnerRun;
-pub use machine::MachineRun;
+pub use machine::{MachineRun, tape_row};
 
 use super::convert::{Either, FromValue};
 use super::learner::Learner;
@@ -119,7 +119,7 @@ impl Interpreter {
                 .filter(|&&name| name != "guesses")
                 .filter_map(|&name| Some((name, run.field(name)?))),
         );
-        self.report(report)?;
+        self.report(report.about(run.into()))?;
         Ok(Value::Unit)
     }
 }

@@ -6,28 +6,7 @@ use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use super::{ALPHABET, EXACT, KIND};
 use crate::automata::{Machine, Rule, Target};
 use crate::base::{Alphabet, Symbol};
-
-/// `text` as the inside of a quoted label that Graphviz shows as it is.
-pub fn escaped(text: &str) -> String {
-    let mut label = String::with_capacity(text.len());
-    for (offset, letter) in text.char_indices() {
-        let starts_entity = || {
-            text[offset + 1..]
-                .trim_start_matches(|next: char| next.is_ascii_alphanumeric() || next == '#')
-                .starts_with(';')
-        };
-        match letter {
-            '"' | '\\' => label.extend(['\\', letter]),
-            '\n' => label.push_str("\\n"),
-            '&' if starts_entity() => label.push_str("&amp;"),
-            _ if letter.is_control() => {
-                label.extend(letter.escape_default().flat_map(char::escape_default))
-            }
-            _ => label.push(letter),
-        }
-    }
-    label
-}
+pub use crate::draw::dot_escaped as escaped;
 
 /// An attribute that holds `texts` as JSON, which no reader trims or splits.
 fn exact(key: &str, texts: &[String]) -> String {

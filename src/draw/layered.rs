@@ -1,0 +1,264 @@
+//! Placing a small graph without Graphviz. layout-rs finds the places; its loops, start arrows and
+//! labels are poor, so the drawing is done here.
+
+use layout::core::base::Orientation;
+use layout::core::format::{ClipHandle, RenderBackend};
+use layout::core::geometry::{Point as Spot, Position};
+use layout::core::style::StyleAttr;
+use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
+use layout::topo::layout::VisualGraph;
+
+use super::graph::{Edge, Graph, Mark, Node, Outline};
+use super::scene::{Anchor, INK, Point, Scene, Stroke};
+use super::text::{LETTER_WIDTH, LINE_HEIGHT, width_of};
+
+const LOOP_HEIGHT: f64 = 24.0;
+const ENTRY_LENGTH: f64 = 26.0;
+/// Between the two outlines of an accepting state.
+const RING: f64 = 7.0;
+
+/// layout-rs cannot be interrupted, and its time grows steeply.
+pub fn is_small(graph: &Graph) -> bool {
+    graph.nodes.len() <= 32
+        && graph
+            .edges
+            .iter()
+            .filter(|edge| edge.from != edge.to)
+            .count()
+            <= 100
+}
+
+pub fn lay_out(graph: &Graph) -> Scene {
+    let links: Vec<&Edge> = graph
+        .edges
+        .iter()
+        .filter(|edge| edge.from != edge.to)
+        .collect();
+    let (centres, routes) = place(graph, &links);
+    let mut scene = Scene::default();
+    for (number, (node, centre)) in graph.nodes.iter().zip(centres).enumerate() {
+        draw_node(&mut scene, node, centre);
+        let (top, mut rise) = (centre.1 - size_of(node).1 / 2.0, 0.0);
+        for edge in loops_at(graph, number) {
+            let (x, apex) = (centre.0, top - rise - LOOP_HEIGHT);
+            let height = 1.3 * (top - apex);
+            let points = vec![
+                (x - 9.0, top + 2.0),
+                (x - 24.0, top - height),
+                (x + 24.0, top - height),
+                (x + 9.0, top + 2.0),
+            ];
+            draw_arrow(&mut scene, points, edge.mark, edge.width);
+            scene.paragraph(
+                (x, apex - height_of(&edge.lines) / 2.0),
+                &edge.lines,
+                edge.mark.colour(),
+            );
+            rise += room_for_loop(edge);
+        }
+    }
+    let mut labels = routes.labels.into_iter();
+    for (edge, mut points) in links.into_iter().zip(routes.paths) {
+        if graph.is_order {
+            scene.stroke(Stroke {
+                points,
+                colour: INK,
+                width: edge.width,
+                is_dashed: false,
+            });
+            continue;
+        }
+        if edge.from > edge.to {
+            points.reverse();
+        }
+        draw_arrow(&mut scene, points, edge.mark, edge.width);
+        scene.paragraph(
+            labels.next().unwrap_or_default(),
+            &edge.lines,
+            edge.mark.colour(),
+        );
+    }
+    let (low, high) = scene.bounds();
+    scene.paragraph(
+        (
+            (low.0 + high.0) / 2.0,
+            high.1 + LINE_HEIGHT + height_of(&graph.caption) / 2.0,
+        ),
+        &graph.caption,
+        INK,
+    );
+    scene
+}
+
+fn place(graph: &Graph, links: &[&Edge]) -> (Vec<Point>, Routes) {
+    let orientation = if graph.is_order {
+        Orientation::TopToBottom
+    } else {
+        Orientation::LeftToRight
+    };
+    let mut layout = VisualGraph::new(orientation);
+    let add_node = |(number, node): (usize, &Node)| {
+        let (width, height) = size_of(node);
+        let size = Spot::new(width, height);
+        let shape = if node.outline == Outline::Box {
+            ShapeKind::new_box("")
+        } else {
+            ShapeKind::new_circle("")
+        };
+        let mut element = Element::create(shape, StyleAttr::simple(), orientation.flip(), size);
+        let overhang = width_of(loops_at(graph, number).flat_map(|edge| &edge.lines)) - width;
+        let above: f64 = loops_at(graph, number).map(room_for_loop).sum();
+        let halo = Spot::new(overhang.max(0.0) + 36.0, 2.0 * above + 30.0);
+        element.pos = Position::new(Spot::zero(), size, Spot::zero(), halo);
+        layout.add_node(element)
+    };
+    let handles: Vec<_> = graph.nodes.iter().enumerate().map(add_node).collect();
+    for edge in links {
+        // layout-rs takes a letter to be square, so a blank block twice as tall stands for the label.
+        let row = " ".repeat((width_of(&edge.lines) / LETTER_WIDTH) as usize) + "\n";
+        let mut arrow = Arrow::simple(&row.repeat(2 * edge.lines.len()));
+        arrow.look.font_size = LETTER_WIDTH.ceil() as usize;
+        // With every edge leading to a later state, the start comes first.
+        let (from, to) = if graph.is_order || edge.from < edge.to {
+            (edge.from, edge.to)
+        } else {
+            (edge.to, edge.from)
+        };
+        layout.add_edge(arrow, handles[from], handles[to]);
+    }
+    let mut routes = Routes::default();
+    // It panics on an empty graph.
+    if !handles.is_empty() {
+        layout.do_it(false, false, false, &mut routes);
+    }
+    (
+        handles
+            .iter()
+            .map(|&handle| point(layout.pos(handle).center()))
+            .collect(),
+        routes,
+    )
+}
+
+fn loops_at(graph: &Graph, node: usize) -> impl Iterator<Item = &Edge> {
+    graph
+        .edges
+        .iter()
+        .filter(move |edge| edge.from == node && edge.to == node)
+}
+
+fn room_for_loop(edge: &Edge) -> f64 {
+    LOOP_HEIGHT + height_of(&edge.lines)
+}
+
+fn height_of(lines: &[String]) -> f64 {
+    lines.len() as f64 * LINE_HEIGHT
+}
+
+fn size_of(node: &Node) -> Point {
+    let (width, height) = (width_of(&node.lines), height_of(&node.lines));
+    let ring = if node.outline == Outline::Double {
+        RING
+    } else {
+        0.0
+    };
+    match node.outline {
+        Outline::Box => (width + 12.0, height + 12.0),
+        _ if node.is_short() => (38.0 + ring, 38.0 + ring),
+        _ => (1.1 * width + 14.0 + ring, 1.3 * height + 18.0 + ring),
+    }
+}
+
+fn draw_node(scene: &mut Scene, node: &Node, centre: Point) {
+    let (size, fill, outline) = (size_of(node), node.mark.fill(), Some(node.mark.colour()));
+    match node.outline {
+        Outline::Box => scene.rectangle(centre, size, fill, outline),
+        _ => scene.ellipse(centre, size, fill, outline),
+    }
+    if node.outline == Outline::Double {
+        scene.ellipse(centre, (size.0 - RING, size.1 - RING), fill, outline);
+    }
+    scene.paragraph(centre, &node.lines, INK);
+    if let Some(entry) = node.entry {
+        let tip = (centre.0 - size.0 / 2.0, centre.1);
+        let tail = (tip.0 - ENTRY_LENGTH, tip.1);
+        draw_arrow(scene, vec![tail, tail, tail, tip], Mark::Plain, 1.0);
+        scene.text((tail.0 - 4.0, tail.1), Anchor::End, entry, INK);
+    }
+}
+
+fn draw_arrow(scene: &mut Scene, points: Vec<Point>, mark: Mark, width: f64) {
+    if let [.., before, tip] = points[..] {
+        let angle = (before.1 - tip.1).atan2(before.0 - tip.0);
+        let barb = |turn: f64| {
+            (
+                tip.0 + 8.0 * (angle + turn).cos(),
+                tip.1 + 8.0 * (angle + turn).sin(),
+            )
+        };
+        scene.line(&[barb(-0.4), tip, barb(0.4)], mark.colour(), width.max(1.4));
+    }
+    scene.stroke(Stroke {
+        points,
+        colour: mark.colour(),
+        width,
+        is_dashed: mark == Mark::Faint,
+    });
+}
+
+fn point(spot: Spot) -> Point {
+    (spot.x, spot.y)
+}
+
+/// What layout-rs would have drawn of the edges, in their order.
+#[derive(Default)]
+struct Routes {
+    paths: Vec<Vec<Point>>,
+    labels: Vec<Point>,
+}
+
+impl RenderBackend for Routes {
+    fn draw_text(&mut self, centre: Spot, text: &str, _: &StyleAttr) {
+        if !text.is_empty() {
+            self.labels.push(point(centre));
+        }
+    }
+
+    /// `path` is the start and its control point, and then each later point after its own.
+    fn draw_arrow(
+        &mut self,
+        path: &[(Spot, Spot)],
+        _: bool,
+        _: (bool, bool),
+        _: &StyleAttr,
+        _: Option<String>,
+        _: &str,
+    ) {
+        let mut points = Vec::new();
+        for (number, &(first, second)) in path.iter().enumerate() {
+            points.extend([first, second].map(point));
+            if (1..path.len() - 1).contains(&number) {
+                points.push((2.0 * second.x - first.x, 2.0 * second.y - first.y));
+            }
+        }
+        self.paths.push(points);
+    }
+
+    fn draw_rect(
+        &mut self,
+        _: Spot,
+        _: Spot,
+        _: &StyleAttr,
+        _: Option<String>,
+        _: Option<ClipHandle>,
+    ) {
+    }
+
+    fn draw_line(&mut self, _: Spot, _: Spot, _: &StyleAttr, _: Option<String>) {}
+
+    fn draw_circle(&mut self, _: Spot, _: Spot, _: &StyleAttr, _: Option<String>) {}
+
+    fn create_clip(&mut self, _: Spot, _: Spot, _: usize) -> ClipHandle {
+        0
+    }
+}
