@@ -9,8 +9,8 @@ use crate::eval::table::Table;
 use crate::eval::{Interpreter, Outcome, Value};
 
 builtins! {
-    /// A table with a row for each target, learner, size and seed, run on every core. A target or a
-    /// learner may come as `(name, it)`. Each learner reads the first `size` examples of
+    /// A table with a row for each target, learner, size and seed, run on every core. Either list
+    /// may hold pairs, `(name, it)`. Each learner reads the first `size` examples of
     /// `examples(target, seed)`: by default the target on all inputs in seeded order, or its text if
     /// there is a `family`. Accuracy is measured on `test(target, seed)`, by default up to 1,000
     /// examples that no sample holds. Mind changes are counted in a second pass, example by example.
