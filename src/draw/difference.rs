@@ -1,73 +1,148 @@
-//! Two machines, with the places marked at which they part.
+//! Two machines, with the places marked at which they differ.
 
 use indexmap::IndexMap;
 
 use super::{Graph, MachineView, Mark};
 use crate::automata::{Machine, Rule, State, Target};
-use crate::base::{Budget, Failure, Limit, Stop, Symbol, Word};
+use crate::base::{Alphabet, Budget, Failure, Limit, Stop, Symbol, Word};
 
 /// Each pair of states that a word reaches, with the pair before it and the symbol between them.
 type Pairs = IndexMap<[State; 2], Option<(usize, Symbol)>>;
 
-/// Walks the two in step. No walk goes on past a difference, since all that follows would differ.
+struct Comparison<'a> {
+    machines: [&'a Machine; 2],
+    live: [Vec<bool>; 2],
+    alphabet: Alphabet,
+}
+
+/// Machines that behave alike have nothing marked, whatever their shapes.
 pub fn difference(budget: &Budget, machines: [&Machine; 2]) -> Result<Graph, Failure> {
     let [one, other] = machines;
     if one.kind() != other.kind() {
         return Err(format!("{} cannot be compared with {}", one.kind(), other.kind()).into());
     }
-    let (live, alphabet) = (
-        [live_states(budget, one)?, live_states(budget, other)?],
-        one.alphabet().union(other.alphabet()),
-    );
-    let mut views = machines.map(MachineView::new);
-    let (mut pairs, mut first, mut next) = (Pairs::from([([0, 0], None)]), None, 0);
-    while let Some((&pair, _)) = pairs.get_index(next) {
-        budget.count(Limit::States, next)?;
-        if one.is_accepting(pair[0]) != other.is_accepting(pair[1]) {
-            first.get_or_insert((next, None));
-            for (view, state) in views.iter_mut().zip(pair) {
-                view.mark_state(Target::State(state), Mark::Alert);
-            }
-        } else {
-            for &symbol in alphabet.iter() {
-                let rules = [0, 1].map(|side| machines[side].rule(pair[side], symbol));
-                let leads_on = |side: usize, rule: &Rule| !matches!(rule.to, Target::State(to) if !live[side][to as usize]);
-                match [0, 1].map(|side| rules[side].filter(|rule| leads_on(side, rule))) {
-                    [None, None] => {}
-                    [Some(left), Some(right)] if act_alike(left, right) => {
-                        if let (Target::State(left), Target::State(right)) = (left.to, right.to) {
-                            pairs.entry([left, right]).or_insert(Some((next, symbol)));
-                        }
-                    }
-                    _ => {
-                        first.get_or_insert((next, Some(symbol)));
-                        for (view, rule) in views.iter_mut().zip(rules) {
-                            rule.into_iter()
-                                .for_each(|rule| view.mark_rule(rule, Mark::Alert));
-                        }
-                    }
-                }
-            }
+    let comparison = Comparison {
+        machines,
+        live: [live_states(budget, one)?, live_states(budget, other)?],
+        alphabet: one.alphabet().union(other.alphabet()),
+    };
+    let (mut graph, mut views) = (Graph::default(), machines.map(MachineView::new));
+    match comparison.parting(budget)? {
+        Some(word) => {
+            comparison.mark(budget, &mut views)?;
+            graph.add_caption(&format!(
+                "differences in orange; they part on {}",
+                word.abbreviated()
+            ));
         }
-        next += 1;
+        None => graph.add_caption("no difference"),
     }
-    let mut graph = Graph::default();
     // Graphviz stacks the later part on top.
     views[1].add_to(budget, &mut graph, "second")?;
     views[0].add_to(budget, &mut graph, "first")?;
-    graph.add_caption(&match first {
-        Some((pair, last)) => format!(
-            "in orange: where they part, as on {}",
-            word_to(&pairs, pair, last).abbreviated()
-        ),
-        None => "no difference".into(),
-    });
     Ok(graph)
 }
 
-fn act_alike(one: Rule, other: Rule) -> bool {
-    let halts = |rule: Rule| matches!(rule.to, Target::Halt(_));
-    (one.write, one.movement, halts(one)) == (other.write, other.movement, halts(other))
+impl Comparison<'_> {
+    /// The least word after which the two accept, write or move differently, or only one can go on.
+    fn parting(&self, budget: &Budget) -> Result<Option<Word>, Stop> {
+        let (mut pairs, mut next) = (Pairs::from([([0, 0], None)]), 0);
+        if self.accept_differently([0, 0]) {
+            return Ok(Some(word_to(&pairs, 0, None)));
+        }
+        while let Some((&pair, _)) = pairs.get_index(next) {
+            budget.count(Limit::States, next)?;
+            for &symbol in self.alphabet.iter() {
+                let rules = self.rules(pair, symbol);
+                if !act_alike(rules) || targets(rules).is_some_and(|to| self.accept_differently(to))
+                {
+                    return Ok(Some(word_to(&pairs, next, Some(symbol))));
+                }
+                if let Some(to) = targets(rules) {
+                    pairs.entry(to).or_insert(Some((next, symbol)));
+                }
+            }
+            next += 1;
+        }
+        Ok(None)
+    }
+
+    /// Matches states one to one, from the start, and marks whatever does not fit the matching.
+    /// One wrong transition is then one mark, and not a mark on all that follows it.
+    fn mark(&self, budget: &Budget, views: &mut [MachineView; 2]) -> Result<(), Stop> {
+        let mut partners = self.machines.map(|machine| vec![None; machine.n_states()]);
+        (partners[0][0], partners[1][0]) = (Some(0), Some(0));
+        let (mut matched, mut next) = (vec![[0, 0]], 0);
+        while let Some(&pair) = matched.get(next) {
+            budget.poll_at(next)?;
+            for &symbol in self.alphabet.iter() {
+                let rules = self.rules(pair, symbol);
+                let mut fits = act_alike(rules);
+                if let Some([left, right]) = targets(rules) {
+                    if partners[0][left as usize]
+                        .or(partners[1][right as usize])
+                        .is_none()
+                    {
+                        (partners[0][left as usize], partners[1][right as usize]) =
+                            (Some(right), Some(left));
+                        matched.push([left, right]);
+                    }
+                    fits &= partners[0][left as usize] == Some(right);
+                }
+                for (view, rule) in views.iter_mut().zip(rules) {
+                    if let Some(rule) = rule.filter(|_| !fits) {
+                        view.mark_rule(rule, Mark::Alert);
+                    }
+                }
+            }
+            next += 1;
+        }
+        for (side, view) in views.iter_mut().enumerate() {
+            let is_odd = |&state: &State| match partners[side][state as usize] {
+                Some(partner) => {
+                    self.machines[side].is_accepting(state)
+                        != self.machines[1 - side].is_accepting(partner)
+                }
+                None => self.live[side][state as usize],
+            };
+            for state in self.machines[side].states().filter(is_odd) {
+                view.mark_state(Target::State(state), Mark::Alert);
+            }
+        }
+        Ok(())
+    }
+
+    /// Each machine's rule, unless it leads to a dead state.
+    fn rules(&self, pair: [State; 2], symbol: Symbol) -> [Option<Rule>; 2] {
+        [0, 1].map(|side| {
+            let rule = self.machines[side].rule(pair[side], symbol);
+            rule.filter(
+                |rule| !matches!(rule.to, Target::State(to) if !self.live[side][to as usize]),
+            )
+        })
+    }
+
+    fn accept_differently(&self, [left, right]: [State; 2]) -> bool {
+        self.machines[0].is_accepting(left) != self.machines[1].is_accepting(right)
+    }
+}
+
+fn act_alike(rules: [Option<Rule>; 2]) -> bool {
+    let action = |rule: Rule| {
+        (
+            rule.write,
+            rule.movement,
+            matches!(rule.to, Target::Halt(_)),
+        )
+    };
+    rules[0].map(action) == rules[1].map(action)
+}
+
+fn targets(rules: [Option<Rule>; 2]) -> Option<[State; 2]> {
+    match (rules[0]?.to, rules[1]?.to) {
+        (Target::State(left), Target::State(right)) => Some([left, right]),
+        _ => None,
+    }
 }
 
 fn word_to(pairs: &Pairs, pair: usize, last: Option<Symbol>) -> Word {

@@ -25,7 +25,7 @@ const SPRINGS: Engine = Engine {
     arguments: &[
         "-Ksfdp",
         "-Goverlap=prism",
-        "-Goverlap_scaling=-8",
+        "-Goverlap_scaling=-12",
         "-Goutputorder=edgesfirst",
     ],
     seconds: 60,
@@ -43,7 +43,7 @@ pub fn engines_for(graph: &Graph) -> &'static [Engine] {
         .iter()
         .filter(|edge| edge.from != edge.to)
         .count();
-    if graph.nodes.len() <= 1000 && n_links <= graph.nodes.len() + 200 {
+    if graph.nodes.len() <= 1000 && n_links <= graph.nodes.len() + 300 {
         &[LAYERS, SPRINGS]
     } else {
         &[SPRINGS]

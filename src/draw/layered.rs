@@ -1,6 +1,8 @@
 //! Placing a small graph without Graphviz. layout-rs finds the places; its loops, start arrows and
 //! labels are poor, so the drawing is done here.
 
+use std::collections::BTreeMap;
+
 use layout::core::base::Orientation;
 use layout::core::format::{ClipHandle, RenderBackend};
 use layout::core::geometry::{Point as Spot, Position};
@@ -57,8 +59,7 @@ pub fn lay_out(graph: &Graph) -> Scene {
             rise += room_for_loop(edge);
         }
     }
-    let mut labels = routes.labels.into_iter();
-    for (edge, mut points) in links.into_iter().zip(routes.paths) {
+    for (number, (edge, mut points)) in links.into_iter().zip(routes.paths).enumerate() {
         if graph.is_order {
             scene.stroke(Stroke {
                 points,
@@ -71,12 +72,17 @@ pub fn lay_out(graph: &Graph) -> Scene {
         if edge.from > edge.to {
             points.reverse();
         }
+        // The label of a long edge can be left far from it, so only its column is kept.
+        let column = routes.columns.get(&number).copied().unwrap_or_default();
+        let on_curve = points.iter().step_by(3);
+        if let Some(&(x, y)) = on_curve.min_by_key(|(x, _)| (x - column).abs() as u64) {
+            scene.paragraph(
+                (x, y - height_of(&edge.lines) / 2.0 - 2.0),
+                &edge.lines,
+                edge.mark.colour(),
+            );
+        }
         draw_arrow(&mut scene, points, edge.mark, edge.width);
-        scene.paragraph(
-            labels.next().unwrap_or_default(),
-            &edge.lines,
-            edge.mark.colour(),
-        );
     }
     let (low, high) = scene.bounds();
     scene.paragraph(
@@ -113,10 +119,15 @@ fn place(graph: &Graph, links: &[&Edge]) -> (Vec<Point>, Routes) {
         layout.add_node(element)
     };
     let handles: Vec<_> = graph.nodes.iter().enumerate().map(add_node).collect();
-    for edge in links {
-        // layout-rs takes a letter to be square, so a blank block twice as tall stands for the label.
-        let row = " ".repeat((width_of(&edge.lines) / LETTER_WIDTH) as usize) + "\n";
-        let mut arrow = Arrow::simple(&row.repeat(2 * edge.lines.len()));
+    for (number, edge) in links.iter().enumerate() {
+        // layout-rs takes a letter to be square, so a block twice as tall stands for the label.
+        // It is blank but for the edge's number, by which its place is found again.
+        let width = (width_of(&edge.lines) / LETTER_WIDTH) as usize;
+        let block = format!(
+            "{number:width$}{}",
+            "\n ".repeat((2 * edge.lines.len()).saturating_sub(1))
+        );
+        let mut arrow = Arrow::simple(if edge.lines.is_empty() { "" } else { &block });
         arrow.look.font_size = LETTER_WIDTH.ceil() as usize;
         // With every edge leading to a later state, the start comes first.
         let (from, to) = if graph.is_order || edge.from < edge.to {
@@ -210,17 +221,18 @@ fn point(spot: Spot) -> Point {
     (spot.x, spot.y)
 }
 
-/// What layout-rs would have drawn of the edges, in their order.
+/// What layout-rs would have drawn of the edges, by their numbers.
 #[derive(Default)]
 struct Routes {
     paths: Vec<Vec<Point>>,
-    labels: Vec<Point>,
+    /// How far across each label stands.
+    columns: BTreeMap<usize, f64>,
 }
 
 impl RenderBackend for Routes {
     fn draw_text(&mut self, centre: Spot, text: &str, _: &StyleAttr) {
-        if !text.is_empty() {
-            self.labels.push(point(centre));
+        if let Ok(number) = text.trim().parse() {
+            self.columns.insert(number, centre.x);
         }
     }
 

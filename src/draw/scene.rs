@@ -189,12 +189,26 @@ impl Scene {
         lines.extend(self.patches.iter().map(|patch| {
             let ((x, y), (width, height)) = (patch.centre, patch.size);
             let (rx, ry) = (width / 2.0, height / 2.0);
+            // Smoothing would leave seams between neighbours.
+            let edges = if patch.outline.is_none() {
+                r#" shape-rendering="crispEdges""#
+            } else {
+                ""
+            };
             let shape = if patch.is_round {
                 format!(r#"ellipse cx="{x:.1}" cy="{y:.1}" rx="{rx:.1}" ry="{ry:.1}""#)
             } else {
-                format!(r#"rect x="{:.1}" y="{:.1}" width="{width:.1}" height="{height:.1}" shape-rendering="crispEdges""#, x - rx, y - ry)
+                format!(
+                    r#"rect x="{:.1}" y="{:.1}" width="{width:.1}" height="{height:.1}"{edges}"#,
+                    x - rx,
+                    y - ry
+                )
             };
-            format!(r#"<{shape} fill="{}" stroke="{}"/>"#, patch.fill, patch.outline.unwrap_or("none"))
+            format!(
+                r#"<{shape} fill="{}" stroke="{}"/>"#,
+                patch.fill,
+                patch.outline.unwrap_or("none")
+            )
         }));
         lines.extend(self.texts.iter().map(|Text { at: (x, y), anchor, text, colour }| {
             let anchor = ["start", "middle", "end"][*anchor as usize];

@@ -30,7 +30,7 @@ builtins! {
         Ok(Picture::new(machine.summary(), view.to_graph(&cx.budget)?))
     }
 
-    /// Two machines of one kind, with the states and transitions marked at which they part.
+    /// Two machines of one kind, with the states and transitions marked in which they differ.
     /// > check str(picture(regex("a+"), regex("a*"))) == "a picture of the differences between two machines"
     fn picture(cx, first: Machine, second: Machine) -> Picture {
         Ok(Picture::new("the differences between two machines".into(), draw::difference(&cx.budget, [&first, &second])?))
@@ -38,7 +38,7 @@ builtins! {
 
     /// The inclusion order of a family's first languages, each with its tell-tale in the whole
     /// family. By default these are 8 of an endless family, and up to 32 of a finite one.
-    /// > check str(picture(PrimeMultiples, languages: 4)) == "a picture of the first 3 languages of PrimeMultiples"
+    /// > check str(picture(PrimeMultiples, languages: 4)) == "a picture of the first 4 languages of PrimeMultiples"
     fn picture(cx, family: Arc<Family>, languages: Option<usize>) -> Picture {
         Picture::of_family(cx, &family, languages)
     }

@@ -16,6 +16,7 @@ use crate::learn::Tree;
 
 /// The largest machine that is drawn without being asked for, or once for each step.
 const MOST_STATES_UNASKED: usize = 60;
+const MOST_RULES_UNASKED: usize = 200;
 /// The steps that a page can go through.
 const MOST_STEPS: usize = 100;
 
@@ -78,7 +79,7 @@ impl Step {
 }
 
 fn is_small(machine: &Machine) -> bool {
-    machine.n_states() <= MOST_STATES_UNASKED
+    machine.n_states() <= MOST_STATES_UNASKED && machine.rules().nth(MOST_RULES_UNASKED).is_none()
 }
 
 impl Interpreter {
