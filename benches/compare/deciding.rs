@@ -85,7 +85,21 @@ pub fn hard(bench: &Bench) {
         ));
     }
     for (title, family) in families {
-        let run = bench.time_script(&title, &format!("{family}print verdict(learnable(F))"));
-        println!("  verdict: {}", run.output.trim());
+        let (patience, script) = (
+            setting("ILP_BENCH_PATIENCE", 120).to_string(),
+            format!("{family}print verdict(learnable(F))"),
+        );
+        let run = bench.typical(|| {
+            bench.measure(
+                crate::harness::ILP,
+                &["--timeout", &patience, "-e", &script],
+            )
+        });
+        println!(
+            "- {title}: {:.3} s, {:.0} MB; {}",
+            run.seconds,
+            run.megabytes,
+            run.output.lines().next().unwrap_or_default()
+        );
     }
 }

@@ -4,11 +4,13 @@
 //! says how a peer's command is handed over.
 
 mod deciding;
+mod features;
 mod harness;
 mod merging;
 mod positive;
 #[path = "../../tests/common/random_families.rs"]
 mod random_families;
+mod sparse;
 mod turing;
 
 use harness::Bench;
@@ -19,6 +21,14 @@ const GROUPS: &[Group] = &[
     ("startup", startup),
     ("edsm", merging::edsm),
     ("rpni", merging::rpni),
+    ("mealy", sparse::mealy),
+    ("stamina", sparse::stamina),
+    ("auto", sparse::auto),
+    ("search-64", sparse::search_64),
+    ("search-128", sparse::search_128),
+    ("search-256", sparse::search_256),
+    ("interpreter", features::interpreter),
+    ("files", features::files),
     ("positive", positive::positive),
     ("random-families", deciding::random),
     ("hard-families", deciding::hard),

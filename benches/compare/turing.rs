@@ -163,8 +163,11 @@ pub fn msm(bench: &Bench) {
             ours.megabytes,
             ours.output.lines().next().unwrap()
         );
+        if !has_literal {
+            continue;
+        }
         let (start, mut machine) = (Instant::now(), ilp::automata::Mealy::clone(&tree));
-        while has_literal {
+        loop {
             let pairs = machine
                 .states()
                 .flat_map(|other| (0..other).map(move |one| (one, other)));

@@ -1,8 +1,8 @@
 //! What ends a computation that would not end by itself: limits, a deadline and Ctrl-C.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::text::grouped;
@@ -138,14 +138,58 @@ impl std::error::Error for Stop {}
 #[derive(Clone, Default, Debug)]
 pub struct Budget {
     pub limits: Limits,
-    interrupt: Arc<AtomicBool>,
+    signals: Arc<Signals>,
     deadline: Option<Instant>,
+}
+
+/// What passes between the work and whoever watches it.
+#[derive(Default, Debug)]
+struct Signals {
+    is_interrupted: AtomicBool,
+    was_absorbed: AtomicBool,
+    progress: Mutex<String>,
 }
 
 impl Budget {
     /// Raises or clears the interruption. Safe to call from a signal handler's thread.
     pub fn set_interrupted(&self, interrupted: bool) {
-        self.interrupt.store(interrupted, Ordering::Relaxed);
+        self.signals
+            .is_interrupted
+            .store(interrupted, Ordering::Relaxed);
+        self.signals
+            .was_absorbed
+            .fetch_and(interrupted, Ordering::Relaxed);
+    }
+
+    /// Lets the run go on after an interruption that a search has answered by ending. This works
+    /// only once, so that a second Ctrl-C always ends the run.
+    pub fn absorb_interruption(&self) -> bool {
+        let is_first = !self.signals.was_absorbed.swap(true, Ordering::Relaxed);
+        self.signals
+            .is_interrupted
+            .fetch_and(!is_first, Ordering::Relaxed);
+        is_first
+    }
+
+    pub fn has_absorbed_interruption(&self) -> bool {
+        self.signals.was_absorbed.load(Ordering::Relaxed)
+    }
+
+    /// Says how far the work has come, for a front end to show.
+    pub fn show_progress(&self, text: String) {
+        *self
+            .signals
+            .progress
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = text;
+    }
+
+    pub fn progress(&self) -> String {
+        self.signals
+            .progress
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// The same budget, ending after `seconds` at the latest.
@@ -166,7 +210,7 @@ impl Budget {
     }
 
     pub fn poll(&self) -> Result<(), Stop> {
-        if self.interrupt.load(Ordering::Relaxed) {
+        if self.signals.is_interrupted.load(Ordering::Relaxed) {
             return Err(Stop::Interrupted);
         }
         match self.deadline {

@@ -3,6 +3,7 @@
 mod arguments;
 mod editor;
 mod page;
+mod progress;
 mod repl;
 mod terminal;
 
@@ -77,10 +78,10 @@ fn run(arguments: Arguments, terminal: &Arc<Terminal>) -> Result<Status, Failure
         Some((_, page)) => page.clone(),
         None => terminal.clone(),
     };
-    let mut session = Session::new(budget, sink);
+    let mut session = Session::new(budget.clone(), sink);
     let status = match (source, &arguments.command) {
         (Some(source), Some(Command::Check { .. })) => session.check(source, &arguments.set),
-        (Some(source), _) => session.run(source, &arguments.set),
+        (Some(source), _) => terminal.watch(&budget, || session.run(source, &arguments.set)),
         (None, _) if !arguments.set.is_empty() => return Err("--set needs a script".into()),
         (None, _) => repl::run(&mut session, terminal).map_err(|error| error.to_string())?,
     };

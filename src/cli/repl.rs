@@ -50,7 +50,8 @@ pub fn run(session: &mut Session, terminal: &Terminal) -> rustyline::Result<Stat
             Err(error) => return Err(error),
         };
         let _ = history.as_ref().map(|path| editor.append_history(path));
-        session.budget().set_interrupted(false);
+        let budget = session.budget().clone();
+        budget.set_interrupted(false);
         let (command, rest) = entry
             .trim()
             .split_once(char::is_whitespace)
@@ -64,14 +65,14 @@ pub fn run(session: &mut Session, terminal: &Terminal) -> rustyline::Result<Stat
                 .map_or((), |found| terminal.say(&found.to_string())),
             ":load" | ":l" => {
                 match Source::from_file(session.budget(), rest.trim_matches('"').as_ref()) {
-                    Ok(source) => _ = session.run(source, &[]),
+                    Ok(source) => _ = terminal.watch(&budget, || session.run(source, &[])),
                     Err(failure) => terminal.complain(&failure.to_string()),
                 }
             }
             _ if command.starts_with(':') => terminal.complain(&format!(
                 "there is no command `{command}`; :help lists them"
             )),
-            _ => _ = session.run(Source::new("entry", &entry), &[]),
+            _ => _ = terminal.watch(&budget, || session.run(Source::new("entry", &entry), &[])),
         }
     }
 }

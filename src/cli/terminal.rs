@@ -2,11 +2,15 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use ilp::base::Budget;
 use ilp::eval::{Report, Sink};
 use ilp::syntax::{Diagnostic, Severity, Sources};
 
+use super::progress::Progress;
+
 pub struct Terminal {
     json: bool,
+    progress: Progress,
 }
 
 /// Whether a stream wants colour.
@@ -22,7 +26,15 @@ pub fn painted(code: u8, text: &str) -> String {
 
 impl Terminal {
     pub fn new(json: bool) -> Terminal {
-        Terminal { json }
+        Terminal {
+            json,
+            progress: Progress::default(),
+        }
+    }
+
+    /// Does `work`, with a line of progress if it takes long.
+    pub fn watch<T>(&self, budget: &Budget, work: impl FnOnce() -> T) -> T {
+        self.progress.during(budget, work)
     }
 
     /// An error that has no place in a script.
@@ -41,6 +53,7 @@ impl Terminal {
 
 impl Sink for Terminal {
     fn report(&self, sources: &Sources, report: &Report) -> io::Result<()> {
+        let _pause = self.progress.pause();
         let mut out = io::stdout().lock();
         if self.json {
             return writeln!(out, "{}", report.to_json(sources));
@@ -58,6 +71,7 @@ impl Sink for Terminal {
     }
 
     fn diagnose(&self, sources: &Sources, diagnostic: &Diagnostic) {
+        let _pause = self.progress.pause();
         let _ = io::stderr().write_all(
             diagnostic
                 .render(sources, is_coloured(&io::stderr()))

@@ -21,7 +21,6 @@ use std::sync::Arc;
 
 pub use self::csv::rows_text as csv_text;
 pub use disk::{decode, read_text, write_atomically};
-pub use dot::escaped as dot_escaped;
 pub use jsonl::{element_json, example_json, word_json};
 
 use crate::automata::{Kind, Machine};

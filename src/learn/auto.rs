@@ -2,6 +2,7 @@
 //! whatever it takes.
 
 use super::merging::{Bounds, Exact, Order, Score, fewer_than, merge_greedily};
+use super::search::Search;
 use super::tree::Draft;
 use super::{Learned, Tree};
 use crate::base::{Budget, Failure};
@@ -14,6 +15,12 @@ const EXACT_WORK: u64 = 30_000_000;
 /// Beyond these, the exact search would only use up its work.
 const MOST_EXACT_STATES: usize = 64;
 const MOST_EXACT_NODES: usize = 300_000;
+
+/// A machine is searched for when the greedy one takes this share of the bits of the observations,
+/// since even a part that is memorised costs accuracy.
+const DOUBTFUL_SHARE: f64 = 0.22;
+const SEARCH_EFFORT: u64 = 3;
+const WIDEST_BEAM: usize = 1024;
 
 /// No greedy order is safe on every machine.
 const PASSES: [(&str, Order, Score); 4] = [
@@ -36,12 +43,17 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     let tree = Tree::for_merging(budget, sample)?;
     let greedy = smallest_greedy(budget, &tree)?;
     if greedy.1.n_states() <= MOST_EXACT_STATES && tree.n_nodes() <= MOST_EXACT_NODES {
-        return improve(budget, &tree, greedy, Some(EXACT_WORK));
+        let learned = improve(budget, &tree, greedy.clone(), Some(EXACT_WORK))?;
+        if learned.proved_minimal {
+            return Ok(learned);
+        }
     }
-    Ok(Learned {
-        method: Some(greedy.0),
-        ..tree.conclude(budget, &greedy.1)?
-    })
+    let is_doubtful = tree.description_bits(&greedy.1) > DOUBTFUL_SHARE * tree.observed_bits();
+    let mut search = Search::new(&tree, greedy, SEARCH_EFFORT);
+    if is_doubtful {
+        search.widen(budget, WIDEST_BEAM)?;
+    }
+    search.conclude(budget)
 }
 
 /// A consistent machine with the fewest states that a complete one can have.
@@ -53,7 +65,10 @@ pub fn minimal(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> 
     })
 }
 
-fn smallest_greedy(budget: &Budget, tree: &Tree) -> Result<(&'static str, Draft), Failure> {
+pub(super) fn smallest_greedy(
+    budget: &Budget,
+    tree: &Tree,
+) -> Result<(&'static str, Draft), Failure> {
     let mut best = None;
     let mut bounds = Bounds::default();
     for (method, order, score) in PASSES {

@@ -7,6 +7,7 @@ mod msm;
 mod positive;
 pub mod programs;
 mod quotient;
+mod search;
 mod tolerant;
 mod traces;
 mod tree;
@@ -17,6 +18,7 @@ pub use merging::{edsm, rpni};
 pub use msm::{Merge, msm, msm_merges};
 pub use positive::{reversible, testable};
 pub use quotient::Quotient;
+pub use search::{Patience, search};
 pub use tolerant::tolerant;
 pub use tree::Tree;
 

@@ -133,6 +133,31 @@ impl<'a> Tree<'a> {
         })
     }
 
+    /// For each node, how many of the positive words visit it, and how many end there. Repeats count.
+    pub(super) fn positive_counts(&self) -> (Vec<u32>, Vec<u32>) {
+        let mut ends = vec![0; self.nodes.len()];
+        let positives = self
+            .sample
+            .iter()
+            .filter(|example| example.label() == Some(true));
+        for word in positives.filter_map(|example| example.input.as_word()) {
+            let step = |node, &symbol| {
+                let column = self.inputs.column(symbol)? as u32;
+                self.children(node)
+                    .find(|&child| self.nodes[child as usize].column == column)
+            };
+            ends[word.iter().try_fold(ROOT, step).unwrap_or_default() as usize] += 1;
+        }
+        let mut visits = ends.clone();
+        for node in (ROOT..self.nodes.len() as u32).rev() {
+            visits[node as usize] += self
+                .children(node)
+                .map(|child| visits[child as usize])
+                .sum::<u32>();
+        }
+        (visits, ends)
+    }
+
     /// The tree itself, numbered breadth first.
     pub(super) fn draft(&self, budget: &Budget) -> Result<Draft, Stop> {
         let node = |index: u32| self.nodes[index as usize];

@@ -65,6 +65,13 @@ impl Session {
         }
         match (ending, self.interpreter.verdict) {
             (Err(status @ (Status::Error | Status::Interrupted)), _) => status,
+            _ if self.budget().has_absorbed_interruption() => {
+                self.tell(&Diagnostic::new(
+                    Severity::Note,
+                    "a search was interrupted, and gave the best machine that it had found",
+                ));
+                Status::Interrupted
+            }
             (_, Verdict::Fails) => Status::CheckFailed,
             (Err(Status::Unknown), _) | (_, Verdict::Unknown) => Status::Unknown,
             _ => Status::Success,

@@ -131,6 +131,8 @@ fn snippet(
         visible(&text[window.start..start]),
         visible(&text[start..end]),
     );
+    // Ariadne numbers the margin by the lines that it is given, whatever offset it is told.
+    let before = "\n".repeat(source.line_at(start) - 1) + &before;
     let line = format!("{before}{marked}{} ", visible(&text[end..window.end]));
     let first_width = line[before.len()..]
         .chars()
@@ -149,10 +151,7 @@ fn snippet(
     if let Some(tint) = tint {
         label = label.with_color(tint);
     }
-    let cache = (
-        source.name.as_str(),
-        ariadne::Source::from(line.as_str()).with_display_line_offset(source.line_at(start) - 1),
-    );
+    let cache = (source.name.as_str(), ariadne::Source::from(line.as_str()));
     let mut bytes = Vec::new();
     let _ = Report::build(ReportKind::Error, span)
         .with_config(config)

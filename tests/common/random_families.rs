@@ -20,7 +20,7 @@ pred times3(var2 X, Y) = plus(X, X + 1, Y);
 pred times4(var2 X, Y) = Y = X + 2;
 pred times5(var2 X, Y) = plus(X, X + 2, Y);
 pred spelt(var1 n, var2 W) = all1 t: t in W => t < n;
-pred prefix(var1 m, var2 P, var1 n, var2 W) = m <= n & all1 t: t < m => (t in P <=> t in W);
+pred begins(var1 m, var2 P, var1 n, var2 W) = m <= n & all1 t: t < m => (t in P <=> t in W);
 ";
 
 fn twice(ilp: String, mona: String) -> Twice {
@@ -115,11 +115,11 @@ fn numeric_atom(rng: &mut Rng, own: &str, others: &[&str]) -> Twice {
 fn word_atom(rng: &mut Rng) -> Twice {
     let constant = rng.below(3);
     let (ilp, mona) = [
-        ("starts_with(x, p)".into(), "prefix(pn, p, xn, x)".into()),
-        ("starts_with(p, x)".into(), "prefix(xn, x, pn, p)".into()),
+        ("starts_with(x, p)".into(), "begins(pn, p, xn, x)".into()),
+        ("starts_with(p, x)".into(), "begins(xn, x, pn, p)".into()),
         (
             "x == p + \"1\"".into(),
-            "(xn = pn + 1 & prefix(pn, p, xn, x) & pn in x)".into(),
+            "(xn = pn + 1 & begins(pn, p, xn, x) & pn in x)".into(),
         ),
         ("x == \"0\" + p".into(), "(xn = pn + 1 & x = p + 1)".into()),
         ("x in regex(\"0*\")".into(), "x = empty".into()),

@@ -3,6 +3,7 @@
 #[allow(dead_code)]
 #[path = "../common/mod.rs"]
 mod common;
+mod corpus;
 mod learning;
 mod mona;
 mod pictures;

@@ -6,7 +6,7 @@ use crate::common::repository;
 
 #[test]
 fn the_textmate_grammar_has_exactly_the_keywords() {
-    let text = std::fs::read_to_string(repository("editors/ilp.tmLanguage.json")).unwrap();
+    let text = std::fs::read_to_string(repository("grammar/ilp.tmLanguage.json")).unwrap();
     let grammar: serde_json::Value = serde_json::from_str(&text).unwrap();
     let rules = grammar["patterns"].as_array().unwrap().iter();
     let mut listed: Vec<&str> = rules

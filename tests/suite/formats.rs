@@ -94,6 +94,7 @@ fn read_back(content: &Content, name: &str) -> Option<Content> {
 
 #[test]
 fn machines_read_back() {
+    let mut n_in_jflap = 0;
     for seed in 0..300 {
         let saved = Content::Machine(machine(&mut Rng::new(seed)));
         let script = |content: &Content| formats::write(content, Path::new("m.ilp")).unwrap();
@@ -102,6 +103,10 @@ fn machines_read_back() {
             script(&saved),
             "seed {seed}"
         );
+        if let Some(loaded) = read_back(&saved, "m.jff") {
+            assert_eq!(script(&loaded), script(&saved), "seed {seed}");
+            n_in_jflap += 1;
+        }
         let folder = Folder::new().with("m.ilp", script(&saved));
         folder.passes("save load(\"m.ilp\") to \"again.ilp\"");
         let lines = |text: String| {
@@ -119,6 +124,7 @@ fn machines_read_back() {
             "seed {seed}"
         );
     }
+    assert_eq!(n_in_jflap, 300);
 }
 
 #[test]
@@ -127,7 +133,7 @@ fn examples_read_back_or_are_refused() {
     for seed in 0..400 {
         let saved = Arc::new(examples(&mut Rng::new(seed)));
         let content = Content::Examples(saved.clone());
-        for name in ["e.jsonl", "e.dat"] {
+        for name in ["e.jsonl", "e.dat", "e.adl", "e.csv", "e.txt"] {
             let Some(Content::Examples(loaded)) = read_back(&content, name) else {
                 continue;
             };
@@ -158,7 +164,7 @@ fn examples_read_back_or_are_refused() {
         );
     }
     assert!(
-        n_held["e.jsonl"] == 400 && n_held.len() == 2 && n_held.values().all(|&count| count > 20),
+        n_held["e.jsonl"] == 400 && n_held.len() == 5 && n_held.values().all(|&count| count > 20),
         "{n_held:?}"
     );
 }

@@ -34,7 +34,19 @@ fn each_script(folder: &str, run: impl Fn(&str) -> String + Sync) {
 
 #[test]
 fn examples() {
-    each_script("examples", |script| Folder::new().passes(script));
+    let with_data = || {
+        let paths = repository("examples/data")
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        paths.fold(Folder::new(), |folder, path| {
+            folder.with(
+                &format!("data/{}", path.file_name().unwrap().display()),
+                std::fs::read(&path).unwrap(),
+            )
+        })
+    };
+    each_script("examples", |script| with_data().passes(script));
 }
 
 #[test]

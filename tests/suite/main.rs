@@ -8,11 +8,14 @@ mod docs;
 mod editors;
 mod experiments;
 mod formats;
+mod fuzz;
 mod golden;
 mod languages;
 mod logic;
 mod merging;
 mod pictures;
+mod readers;
 #[cfg(unix)]
 mod repl;
+mod search;
 mod support;

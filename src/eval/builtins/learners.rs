@@ -14,16 +14,21 @@ use crate::eval::learner::{
 };
 use crate::eval::learner::{Settings, TIMED_ENUMERATION};
 use crate::eval::presentation::Presentation;
-use crate::learn::{self, Learned};
+use crate::learn::{self, Learned, Patience};
 use crate::sample::Example;
 
 const REVERSIBLE: Suits = Suits::positive("reversible");
-type Bound = Option<Function<(u64,), u64>>;
+const SEARCH: Suits = Suits::machines("search");
 
 const MINIMAL: Suits = Suits::machines("minimal");
 const MSM: Suits = Suits::machines("msm");
 const RPNI: Suits = Suits::machines("rpni");
 const EDSM: Suits = Suits::machines("edsm");
+
+type Bound = Option<Function<(u64,), u64>>;
+type TelltaleFunction =
+    Either<Function<(Arc<Language>,), Vec<Element>>, Function<(Arc<Language>, u64), Vec<Element>>>;
+type Describe = Function<(Vec<Value>,), Option<Arc<Language>>>;
 
 builtins! {
     /// The smallest consistent machine found within a fixed, reproducible amount of work. It is the
@@ -53,6 +58,21 @@ builtins! {
     #[refine(|_| Ok(Type::Learner(Some(&EDSM))))]
     fn edsm(_, tolerate: usize = 0) -> Learner {
         Ok(merging(&EDSM, tolerate, learn::edsm))
+    }
+
+    /// For few examples: ever wider beams over the merges, on every core. It ends after `seconds`,
+    /// or after `effort` units of work, which gives the same machine on every run; or sooner, once
+    /// wider beams no longer help. Ctrl-C ends it with the best machine so far.
+    /// > learn Even from informant(regex("(aa)*")) with search(effort: 1) for 5
+    /// > check states(Even) == 2
+    #[refine(|_| Ok(Type::Learner(Some(&SEARCH))))]
+    fn search(_, seconds: Option<f64>, effort: Option<u64>, tolerate: usize = 0) -> Learner {
+        let patience = match (seconds, effort) {
+            (Some(seconds), None) => Patience::Seconds(seconds),
+            (None, effort) => Patience::Effort(effort.unwrap_or(60)),
+            _ => return Err("give `seconds` or `effort`, not both".into()),
+        };
+        Ok(merging(&SEARCH, tolerate, move |budget, sample| learn::search(budget, sample, patience)))
     }
 
     /// The least strictly `k`-testable language that holds the positive words: a word is in it if
@@ -96,7 +116,7 @@ builtins! {
     /// machines as the paper does; without `incremental`, each guess starts afresh; `work` bounds
     /// the machine steps spent on each example. From other examples, a smallest machine.
     /// > learn H from ["a"] in [regex("a*"), regex("a")] with enumeration
-    /// > learn Flip from ["0" -> "1", "1" -> "0", "01" -> "10"] with enumeration(time: fn(n) = n + 1)
+    /// > learn Flip from ["0" -> "1", "1" -> "0", "01" -> "10", "10" -> "01", "0110" -> "1001"] with enumeration(time: fn(n) = n + 1)
     /// > check H == regex("a*") and Flip("0011") == "1100"
     #[refine(|arguments| Ok(Type::Learner(Some(if arguments[0].is_some() { &TIMED_ENUMERATION } else { &ENUMERATION }))))]
     fn enumeration(_, time: Bound, tape: Option<Alphabet>, overhead: Bound, literal: bool = false, incremental: bool = true, work: Option<u64>) -> Learner {
@@ -112,7 +132,7 @@ builtins! {
     /// > learn H from ["a"] in [regex("a*"), regex("a")] with by_telltales
     /// > check H == regex("a")
     #[refine(|_| Ok(Type::Learner(Some(&BY_TELLTALES))))]
-    fn by_telltales(_, telltales: Option<Either<Function<(Arc<Language>,), Vec<Element>>, Function<(Arc<Language>, u64), Vec<Element>>>>, procedure: Option<String>, responsive: bool = false, pace: usize = 1) -> Learner {
+    fn by_telltales(_, telltales: Option<TelltaleFunction>, procedure: Option<String>, responsive: bool = false, pace: usize = 1) -> Learner {
         let telltales = match (telltales, procedure) {
             (None, None) => Telltales::OfFamily,
             (Some(Either::Left(function)), None) => Telltales::Computed(function.0),
@@ -129,7 +149,7 @@ builtins! {
     /// > learn H from ["00", "11"] in patterns("01") with descriptive
     /// > check H == pattern("{x}{x}")
     #[refine(|_| Ok(Type::Learner(Some(&DESCRIPTIVE))))]
-    fn descriptive(_, by: Option<Function<(Vec<Value>,), Option<Arc<Language>>>>) -> Learner {
+    fn descriptive(_, by: Option<Describe>) -> Learner {
         Ok(descriptive(by.map(|function| function.0)))
     }
 

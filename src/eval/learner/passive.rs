@@ -87,7 +87,9 @@ impl Learning for Passive {
                 return Ok(self.guess.clone());
             }
         }
-        let learned = (self.method)(&cx.budget, seen)?;
+        let learned = (self.method)(&cx.budget, seen);
+        cx.budget.show_progress(String::new());
+        let learned = learned?;
         let given_up: Vec<String> = learned
             .given_up
             .iter()

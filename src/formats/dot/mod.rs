@@ -5,8 +5,6 @@ mod labels;
 mod read;
 mod write;
 
-pub use write::escaped;
-
 use super::Format;
 
 pub(super) const FORMAT: Format = Format {

@@ -6,7 +6,7 @@ use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use super::{ALPHABET, EXACT, KIND};
 use crate::automata::{Machine, Rule, Target};
 use crate::base::{Alphabet, Symbol};
-pub use crate::draw::dot_escaped as escaped;
+use crate::draw::dot_escaped as escaped;
 
 /// An attribute that holds `texts` as JSON, which no reader trims or splits.
 fn exact(key: &str, texts: &[String]) -> String {

@@ -7,7 +7,7 @@ use crate::learn::tree::{ACCEPT, Mark, REJECT, UNMARKED};
 #[derive(Clone)]
 pub struct Binary {
     nodes: Vec<Node>,
-    worth: [u32; 4],
+    worth: [i32; 4],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -18,7 +18,7 @@ pub struct Node {
 }
 
 impl Binary {
-    pub fn new(tree: &Tree, worth: &[u32]) -> Binary {
+    pub fn new(tree: &Tree, worth: &[i32]) -> Binary {
         let mut graph = Binary {
             nodes: vec![Node::default(); tree.nodes.len()],
             worth: [0, worth[1], worth[2], 0],
@@ -37,6 +37,8 @@ impl Binary {
 impl Graph for Binary {
     type Change = (NodeId, Node);
 
+    const UNDOES_WEIGHTS: bool = true;
+
     #[inline(always)]
     fn absorb(
         &mut self,
@@ -44,7 +46,7 @@ impl Graph for Binary {
         from: NodeId,
         pairs: &mut Pairs,
         log: &mut Vec<Self::Change>,
-    ) -> Option<u32> {
+    ) -> Option<i32> {
         let from = self.nodes[from as usize];
         let node = &mut self.nodes[into as usize];
         let old = *node;
@@ -95,12 +97,12 @@ impl Graph for Binary {
 
     fn reweigh(&mut self, id: NodeId) {
         let node = self.nodes[id as usize];
-        let below: u64 = node
+        let below: i64 = node
             .next
             .iter()
             .map(|&child| self.standing(child).weight())
             .sum();
         self.nodes[id as usize].standing =
-            Standing::weighing(below + u64::from(self.worth[node.mark as usize]));
+            Standing::weighing(below + i64::from(self.worth[node.mark as usize]));
     }
 }

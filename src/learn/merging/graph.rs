@@ -10,6 +10,9 @@ pub trait Graph: Clone + Send + Sync {
     /// Enough to take back one change.
     type Change: Copy + Send + Sync;
 
+    /// Whether taking back the changes of a fold also restores the weights.
+    const UNDOES_WEIGHTS: bool;
+
     /// Gives `into` the mark and the children of `from`, and queues the pairs of children that
     /// must follow. The result is the worth of the marks that agree, or none if any disagree.
     fn absorb(
@@ -18,7 +21,7 @@ pub trait Graph: Clone + Send + Sync {
         from: NodeId,
         pairs: &mut Pairs,
         log: &mut Vec<Self::Change>,
-    ) -> Option<u32>;
+    ) -> Option<i32>;
 
     fn undo(&mut self, change: Self::Change);
 
@@ -33,6 +36,11 @@ pub trait Graph: Clone + Send + Sync {
 
     /// Ranks must be given in order, from 0.
     fn make_red(&mut self, node: NodeId, rank: u32);
+
+    /// Takes back the last `make_red`.
+    fn unmake_red(&mut self, node: NodeId) {
+        self.reweigh(node);
+    }
 
     /// Recomputes the weight of a node that is not red from its children's.
     fn reweigh(&mut self, node: NodeId);
@@ -50,8 +58,8 @@ impl Standing {
         Standing(RED | rank)
     }
 
-    pub fn weighing(weight: u64) -> Standing {
-        Standing(weight.min(u64::from(RED) - 1) as u32)
+    pub fn weighing(weight: i64) -> Standing {
+        Standing(weight.min(i64::from(RED) - 1) as u32)
     }
 
     #[inline]
@@ -59,7 +67,7 @@ impl Standing {
         (self.0 & RED != 0).then_some(self.0 & !RED)
     }
 
-    pub fn weight(self) -> u64 {
+    pub fn weight(self) -> i64 {
         self.0.into()
     }
 }

@@ -45,11 +45,11 @@ impl Default for Bounds {
 }
 
 impl Score {
-    pub(super) fn worth(self, tree: &Tree) -> Vec<u32> {
+    pub(super) fn worth(self, tree: &Tree) -> Vec<i32> {
         let worth = |(mark, bits): (usize, f64)| match self {
             _ if mark == 0 => 0,
             Score::Count => 1,
-            Score::Surprise => ((bits * 16.0).round() as u32).max(1),
+            Score::Surprise => ((bits * super::PER_BIT).round() as i32).max(1),
         };
         tree.surprises()
             .into_iter()
@@ -129,13 +129,13 @@ impl<G: Graph> Merger<G> {
         let mut waiting: std::collections::BinaryHeap<_> = keys.collect();
         let mut best: (usize, Option<Choice>) = (0, None);
         while let Some((weight, _, blue)) = waiting.pop() {
-            let lead = best.1.map(|choice| u64::from(choice.score));
+            let lead = best.1.map(|choice| i64::from(choice.score));
             if lead.is_some_and(|lead| lead >= weight) {
                 break;
             }
             match self.best_choice(scratch, blue) {
                 None => return (blue, None),
-                Some(choice) if Some(u64::from(choice.score)) > lead => best = (blue, Some(choice)),
+                Some(choice) if Some(i64::from(choice.score)) > lead => best = (blue, Some(choice)),
                 Some(_) => {}
             }
         }

@@ -11,7 +11,7 @@ pub struct Linked {
     /// For each red rank and column, the target and the edge's mark.
     rows: Vec<(NodeId, Mark)>,
     width: usize,
-    worth: Vec<u32>,
+    worth: Vec<i32>,
     marks_edges: bool,
 }
 
@@ -32,7 +32,7 @@ pub enum Change {
 }
 
 impl Linked {
-    pub fn new(tree: &Tree, worth: &[u32]) -> Linked {
+    pub fn new(tree: &Tree, worth: &[i32]) -> Linked {
         let nodes = tree.nodes.iter().map(|node| Node {
             column: node.column,
             mark: node.mark,
@@ -65,6 +65,13 @@ impl Linked {
         })
     }
 
+    /// The children of a node that is not red, each with its column.
+    #[inline]
+    pub fn branches(&self, id: NodeId) -> impl Iterator<Item = (NodeId, usize)> {
+        self.children(id)
+            .map(|(id, child)| (id, child.column as usize))
+    }
+
     #[inline]
     fn edge_mark(&self, child: &Node) -> Mark {
         if self.marks_edges {
@@ -75,7 +82,7 @@ impl Linked {
     }
 
     #[inline]
-    fn row(&self, id: NodeId) -> Option<usize> {
+    pub fn row(&self, id: NodeId) -> Option<usize> {
         self.standing(id)
             .rank()
             .map(|rank| rank as usize * self.width)
@@ -85,6 +92,8 @@ impl Linked {
 impl Graph for Linked {
     type Change = Change;
 
+    const UNDOES_WEIGHTS: bool = false;
+
     #[inline(always)]
     fn absorb(
         &mut self,
@@ -92,7 +101,7 @@ impl Graph for Linked {
         from: NodeId,
         pairs: &mut Pairs,
         log: &mut Vec<Change>,
-    ) -> Option<u32> {
+    ) -> Option<i32> {
         let mut score = 0;
         match (self.state_mark(into), self.state_mark(from)) {
             (_, UNMARKED) => {}
@@ -187,9 +196,14 @@ impl Graph for Linked {
         self.nodes[node as usize].standing = Standing::red(rank);
     }
 
+    fn unmake_red(&mut self, node: NodeId) {
+        self.rows.truncate(self.rows.len() - self.width);
+        self.reweigh(node);
+    }
+
     fn reweigh(&mut self, id: NodeId) {
-        let worth = |mark: Mark| u64::from(self.worth[mark as usize]);
-        let below: u64 = self
+        let worth = |mark: Mark| i64::from(self.worth[mark as usize]);
+        let below: i64 = self
             .children(id)
             .map(|(_, child)| child.standing.weight() + worth(self.edge_mark(child)))
             .sum();

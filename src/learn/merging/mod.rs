@@ -1,19 +1,28 @@
 //! Red-blue state merging. One engine serves DFAs, Mealy machines and trajectories; learners
 //! differ only in the order of their merges and in how they score them.
 
+mod beam;
 mod binary;
+mod counted;
 mod engine;
 mod exact;
 mod graph;
 mod greedy;
+mod hints;
 mod linked;
+
+pub(super) use beam::{Beam, Evidence};
 
 pub(super) use exact::{Exact, fewer_than};
 pub(super) use greedy::{Bounds, Order, Score, merge_greedily};
+pub(super) use hints::Hints;
 
 use super::{Learned, Tree};
 use crate::base::{Budget, Failure};
 use crate::sample::Example;
+
+/// Evidence is counted in whole sixteenths of a bit.
+const PER_BIT: f64 = 16.0;
 
 /// Evaluates `$body` with `$graph` bound to the tree in the layout that suits it.
 macro_rules! with_graph {

@@ -1,6 +1,10 @@
 //! The red-blue engine: trying, making and refusing merges.
 
+mod trail;
+
 use std::cmp::Ordering;
+
+pub use trail::{Play, Trail};
 
 use super::graph::{Graph, NodeId, Pairs};
 use crate::base::{Alphabet, Budget, Stop};
@@ -49,7 +53,7 @@ pub struct Blue {
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub rank: u32,
-    pub score: u32,
+    pub score: i32,
 }
 
 /// Buffers that outlive a fold, and a count of the work done in them.
@@ -92,8 +96,13 @@ impl<G: Graph> Merger<G> {
         self.reds.len()
     }
 
+    /// The tree's numbers for a blue node and a red one.
+    pub fn nodes(&self, blue: usize, rank: u32) -> [NodeId; 2] {
+        [self.blues[blue].node, self.reds[rank as usize].node]
+    }
+
     /// No merge of this blue node can score more.
-    pub fn weight(&self, blue: &Blue) -> u64 {
+    pub fn weight(&self, blue: &Blue) -> i64 {
         self.graph.standing(blue.node).weight()
     }
 
@@ -157,7 +166,7 @@ impl<G: Graph> Merger<G> {
         node: NodeId,
         edge: Edge,
         rank: u32,
-    ) -> Option<u32> {
+    ) -> Option<i32> {
         let red = self.reds[rank as usize].node;
         self.graph.redirect(
             self.reds[edge.rank as usize].node,
@@ -167,7 +176,7 @@ impl<G: Graph> Merger<G> {
         scratch.log.clear();
         scratch.pairs.clear();
         scratch.pairs.push_if(true, (red, node));
-        let (mut score, mut next) = (0u32, 0);
+        let (mut score, mut next) = (0i32, 0);
         let is_valid = loop {
             let Some(&(into, from)) = scratch.pairs.as_slice().get(next) else {
                 break true;
@@ -186,7 +195,7 @@ impl<G: Graph> Merger<G> {
     }
 
     /// The score of a merge, or none if it is not valid. Changes nothing.
-    pub fn try_merge(&mut self, scratch: &mut Scratch<G>, blue: usize, rank: u32) -> Option<u32> {
+    pub fn try_merge(&mut self, scratch: &mut Scratch<G>, blue: usize, rank: u32) -> Option<i32> {
         let Blue { node, edge, .. } = self.blues[blue];
         let score = self.fold(scratch, node, edge, rank);
         self.take_back(scratch, node, edge);
@@ -208,7 +217,7 @@ impl<G: Graph> Merger<G> {
     }
 
     /// Makes a merge if it is valid, and gives its score.
-    pub fn merge(&mut self, scratch: &mut Scratch<G>, blue: usize, rank: u32) -> Option<u32> {
+    pub fn merge(&mut self, scratch: &mut Scratch<G>, blue: usize, rank: u32) -> Option<i32> {
         let Blue { node, edge, .. } = self.blues[blue];
         let Some(score) = self.fold(scratch, node, edge, rank) else {
             self.take_back(scratch, node, edge);
