@@ -11,8 +11,8 @@ const PROGRAMS: [(&str, &str, &str); 2] = [
     ),
     (
         "lists",
-        "print sum(map(filter(0..3000000, fn(n) = n % 3 == 0), fn(n) = n * n % 7)) + sum([a * b for a in 0..1500 for b in 0..1500 if a < b])",
-        "print(sum(map(lambda n: n * n % 7, filter(lambda n: n % 3 == 0, range(3000001)))) + sum([a * b for a in range(1501) for b in range(1501) if a < b]))",
+        "print sum(map(filter(0..3000000, fn(n) = n % 3 == 0), fn(n) = n * n % 7)) + sum(map(0..1500, fn(a) = sum(map(0..1500, fn(b) = a * b))))",
+        "print(sum(map(lambda n: n * n % 7, filter(lambda n: n % 3 == 0, range(3000000)))) + sum(map(lambda a: sum(map(lambda b: a * b, range(1500))), range(1500))))",
     ),
 ];
 

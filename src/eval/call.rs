@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::arguments::Arguments;
 use super::convert::FromValue;
+use super::reduce::Packed;
 use super::value::Closure;
 use super::{Cause, Fault, Frame, Interpreter, Outcome, Value, builtins};
 use crate::automata::Machine;
@@ -50,11 +51,11 @@ impl Interpreter {
                 if labels.is_empty()
                     && self.stack.len() - base == closure.function.parameters.len() =>
             {
-                self.enter(base, closure)
+                self.enter(base, closure).map(|packed| self.unpack(packed))
             }
             _ => self.call_slowly(base, callee, labels),
         };
-        self.stack.truncate(base);
+        self.pop_to(base);
         result
     }
 
@@ -66,7 +67,7 @@ impl Interpreter {
         match callee {
             Value::Function(closure) => {
                 self.arrange(base, closure, &labels)?;
-                self.enter(base, closure)
+                self.enter(base, closure).map(|packed| self.unpack(packed))
             }
             Value::Builtin(first) => {
                 let library = builtins::library();
@@ -144,8 +145,8 @@ impl Interpreter {
     }
 
     /// Runs a function whose parameters lie on the stack from `base`.
-    #[inline]
-    fn enter(&mut self, base: usize, closure: &Arc<Closure>) -> Outcome {
+    #[inline(always)]
+    pub(super) fn enter(&mut self, base: usize, closure: &Arc<Closure>) -> Outcome<Packed> {
         let function = &*closure.function;
         self.count_call()?;
         for (slot, parameter) in (base..).zip(&function.parameters) {
@@ -161,7 +162,7 @@ impl Interpreter {
                 .resize_with(base + function.n_slots, Value::default);
         }
         self.nested(|cx| {
-            cx.evaluate(
+            cx.reduce(
                 Frame {
                     base,
                     closure: Some(closure),
@@ -172,7 +173,7 @@ impl Interpreter {
     }
 
     /// Goes one call deeper, on a stack that has room for it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn nested<X>(&mut self, run: impl FnOnce(&mut Self) -> Outcome<X>) -> Outcome<X> {
         const BYTES_PER_LEVEL: usize = 4096;
         self.budget.allow(Limit::Depth, self.depth)?;
@@ -184,6 +185,7 @@ impl Interpreter {
         result
     }
 
+    #[inline(never)]
     fn conform_slot(&mut self, slot: usize, declared: &Type, name: &str) -> Outcome<()> {
         let value = std::mem::take(&mut self.stack[slot]);
         self.stack[slot] = self

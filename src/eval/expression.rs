@@ -1,11 +1,10 @@
-//! Evaluating expressions. The common kinds come first, and keep the stack frame small.
+//! Evaluating the kinds of expression that `reduce` leaves.
 
 use std::sync::Arc;
 
 use super::convert::FromValue;
 use super::family::Family;
 use super::language::{Form, Language};
-use super::operators::small_arithmetic;
 use super::value::{Closure, Nested};
 use super::{Claim, Frame, Interpreter, Outcome, Value};
 use crate::base::{Element, Word};
@@ -14,126 +13,6 @@ use crate::sample::{Example, Observation};
 use crate::syntax::ast::Logic;
 
 impl Interpreter {
-    /// Variables and small naturals, which most operands are, need no call.
-    #[inline(always)]
-    pub(super) fn evaluate(&mut self, frame: Frame, expression: &Expression) -> Outcome {
-        match self.small(frame, expression) {
-            Some(nat) => Ok(Value::Nat(nat)),
-            None => self.evaluate_fully(frame, expression),
-        }
-    }
-
-    #[inline(always)]
-    fn small(&self, frame: Frame, expression: &Expression) -> Option<u64> {
-        match expression.kind {
-            Kind::Nat(nat) => Some(nat),
-            Kind::Local(slot) => {
-                if let Value::Nat(nat) = self.stack[frame.base + slot] {
-                    Some(nat)
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        }
-    }
-
-    fn evaluate_fully(&mut self, frame: Frame, mut expression: &Expression) -> Outcome {
-        loop {
-            return match &expression.kind {
-                Kind::Local(slot) => Ok(self.stack[frame.base + slot].clone()),
-                Kind::Nat(nat) => Ok(Value::Nat(*nat)),
-                Kind::If(condition, then, otherwise) => {
-                    expression = if self.test(frame, condition)? {
-                        then
-                    } else {
-                        otherwise
-                    };
-                    continue;
-                }
-                Kind::Arithmetic(operator, left, right) => {
-                    let (left, right) = (self.evaluate(frame, left)?, self.evaluate(frame, right)?);
-                    if let (Value::Nat(one), Value::Nat(other)) = (&left, &right)
-                        && let Some(nat) = small_arithmetic(*operator, *one, *other)
-                    {
-                        // Neither owns anything, and forgetting them spares two calls.
-                        std::mem::forget((left, right));
-                        return Ok(Value::Nat(nat));
-                    }
-                    self.arithmetic(*operator, left, right)
-                        .map_err(|fault| fault.at(expression.span))
-                }
-                Kind::Compare(comparison, left, right) => {
-                    let (left, right) = (self.evaluate(frame, left)?, self.evaluate(frame, right)?);
-                    if let (Value::Nat(one), Value::Nat(other)) = (&left, &right) {
-                        let truth = comparison.holds(one.cmp(other));
-                        std::mem::forget((left, right));
-                        return Ok(Value::Bool(truth));
-                    }
-                    self.compare(*comparison, left, right)
-                        .map_err(|fault| fault.at(expression.span))
-                }
-                Kind::Call {
-                    callee,
-                    arguments,
-                    labels,
-                } => {
-                    let callee = self.evaluate(frame, callee)?;
-                    let base = self.push_arguments(frame, arguments)?;
-                    self.call_from(base, &callee, labels)
-                        .map_err(|fault| self.blame(fault, expression.span))
-                }
-                Kind::CallBuiltin {
-                    candidates,
-                    arguments,
-                } => {
-                    let base = self.push_arguments(frame, arguments)?;
-                    let outer = std::mem::replace(&mut self.site, expression.span);
-                    let result = self.call_builtin(base, candidates, arguments);
-                    self.site = outer;
-                    self.stack.truncate(base);
-                    result.map_err(|fault| self.blame(fault, expression.span))
-                }
-                Kind::Block(statements, last) => {
-                    statements
-                        .iter()
-                        .try_for_each(|statement| self.execute(frame, statement))?;
-                    expression = last;
-                    continue;
-                }
-                Kind::Captured(index) => Ok(frame
-                    .closure
-                    .map_or(Value::Unit, |closure| closure.captured.0[*index].clone())),
-                Kind::Global(slot) => Ok(self.globals[*slot].clone()),
-                _ => self
-                    .evaluate_rarely(frame, expression)
-                    .map_err(|fault| fault.at(expression.span)),
-            };
-        }
-    }
-
-    #[inline(always)]
-    fn test(&mut self, frame: Frame, condition: &Expression) -> Outcome<bool> {
-        if let Kind::Compare(comparison, left, right) = &condition.kind
-            && let (Some(left), Some(right)) = (self.small(frame, left), self.small(frame, right))
-        {
-            return Ok(comparison.holds(left.cmp(&right)));
-        }
-        self.evaluate_as(frame, condition)
-    }
-
-    #[inline(always)]
-    fn push_arguments(&mut self, frame: Frame, arguments: &[Expression]) -> Outcome<usize> {
-        let base = self.stack.len();
-        for argument in arguments {
-            let value = self
-                .evaluate(frame, argument)
-                .inspect_err(|_| self.stack.truncate(base))?;
-            self.stack.push(value);
-        }
-        Ok(base)
-    }
-
     #[inline]
     pub(super) fn evaluate_as<X: FromValue>(
         &mut self,
@@ -193,7 +72,7 @@ impl Interpreter {
     }
 
     #[inline(never)]
-    fn evaluate_rarely(&mut self, frame: Frame, expression: &Expression) -> Outcome {
+    pub(super) fn evaluate_rarely(&mut self, frame: Frame, expression: &Expression) -> Outcome {
         let on_its_line = |cx: &Self, input: Element, observation| {
             Example::new(input, observation)
                 .on_line(cx.sources.line(expression.span))
@@ -264,10 +143,6 @@ impl Interpreter {
                 let subject = self.evaluate(frame, subject)?;
                 self.field(subject, name)?
             }
-            Kind::Convert(inner, declared) => {
-                let value = self.evaluate(frame, inner)?;
-                self.conform(value, declared)?
-            }
             Kind::Function(function) => Value::Function(self.close(frame, function)?),
             Kind::Simulate { clauses, is_shown } => {
                 self.simulate(frame, clauses, is_shown.then_some(expression.span))?
@@ -293,11 +168,12 @@ impl Interpreter {
             | Kind::Captured(_)
             | Kind::Global(_)
             | Kind::If(..)
-            | Kind::Block(..) => self.evaluate_fully(frame, expression)?,
-            Kind::Arithmetic(..)
+            | Kind::Block(..)
+            | Kind::Convert(..)
+            | Kind::Arithmetic(..)
             | Kind::Compare(..)
             | Kind::Call { .. }
-            | Kind::CallBuiltin { .. } => self.evaluate_fully(frame, expression)?,
+            | Kind::CallBuiltin { .. } => self.evaluate(frame, expression)?,
         })
     }
 }

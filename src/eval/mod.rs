@@ -20,6 +20,7 @@ mod operators;
 mod picture;
 mod presentation;
 mod quantifier;
+mod reduce;
 mod render;
 mod report;
 mod run;
@@ -52,6 +53,8 @@ pub struct Interpreter {
     assumptions: Vec<Arc<facts::Assumption>>,
     /// The slots of every call in progress.
     stack: Vec<Value>,
+    /// The last result, where it could not be packed.
+    aside: Value,
     depth: usize,
     n_calls: u64,
     /// The count of calls at which the innermost `within` runs out.
@@ -84,6 +87,7 @@ impl Interpreter {
             globals: Vec::new(),
             assumptions: Vec::new(),
             stack: Vec::new(),
+            aside: Value::Unit,
             depth: 0,
             n_calls: 0,
             last_call: u64::MAX,

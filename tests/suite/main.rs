@@ -11,6 +11,7 @@ mod formats;
 mod fuzz;
 mod golden;
 mod languages;
+mod limits;
 mod logic;
 mod merging;
 mod pictures;

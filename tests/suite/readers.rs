@@ -17,25 +17,28 @@ const FILES: [(&str, &str); 13] = [
     ("erase.txt", r#"X("aabc") == "bc""#),
     (
         "examples.jsonl",
-        r#"list(X) == [+"ab", -word("SYN", "ACK")]"#,
+        r#"take(X, 9) == [+"ab", -word("SYN", "ACK")]"#,
     ),
     ("flip.yaml", r#"X("01a") == "101""#),
     (
         "labelled.dat",
-        r#"list(X) == [+"", -"a", +word("a", "12")]"#,
+        r#"take(X, 9) == [+"", -"a", +word("a", "12")]"#,
     ),
     (
         "log.csv",
-        r#"[e.input for e in X] == [word("open", "pay, by card", "ship"), word("open", "cancel")]"#,
+        r#"map(X, fn(e) = e.input) == [word("open", "pay, by card", "ship"), word("open", "cancel")]"#,
     ),
-    ("sample.adl", r#"list(X) == [+"", -"a#", unlabelled("ab")]"#),
+    (
+        "sample.adl",
+        r#"take(X, 9) == [+"", -"a#", unlabelled("ab")]"#,
+    ),
     (
         "traces.dat",
-        r#"list(X) == ["ab" -> "xy", "a" -> "x", "bb" -> "yz"]"#,
+        r#"take(X, 9) == ["ab" -> "xy", "a" -> "x", "bb" -> "yz"]"#,
     ),
     (
         "words.txt",
-        r#"[e.input for e in X] == ["ab", "abab", "ba"]"#,
+        r#"map(X, fn(e) = e.input) == ["ab", "abab", "ba"]"#,
     ),
 ];
 
@@ -126,7 +129,7 @@ fn jflap(kind: &str, n_states: usize, transitions: &[(usize, usize, &str)]) -> S
 
 #[test]
 fn logs_in_many_dialects() {
-    let traces = r#"[e.input for e in X] == ["ab", "c"]"#;
+    let traces = r#"map(X, fn(e) = e.input) == ["ab", "c"]"#;
     for (text, arguments) in [
         ("Export of Monday\n\nCASE;Activity\n1;a\n;\n2;c\n1;b\n", ""),
         (
@@ -144,20 +147,20 @@ fn logs_in_many_dialects() {
             "l.csv",
             text,
             arguments,
-            &format!("{traces} and all(list(X), fn(e) = e.label != false)"),
+            &format!("{traces} and all(X, fn(e) = e.label != false)"),
         );
     }
     holds(
         "l.csv",
         "id,symb,type\n1,a,1\n2,b,0\n",
         "",
-        r#"list(X) == [+"a", -"b"]"#,
+        r#"take(X, 9) == [+"a", -"b"]"#,
     );
     holds(
         "l.csv",
         "c,i,o\n1,a,x\n1,b,y\n",
         r#", id: "c", symbol: "i", output: "o""#,
-        r#"list(X) == ["ab" -> "xy"]"#,
+        r#"take(X, 9) == ["ab" -> "xy"]"#,
     );
     is_refused(
         "l.csv",
@@ -194,9 +197,9 @@ fn word_lists() {
     let folder = Folder::new()
         .with("yes.txt", "to be\n")
         .with("no.txt", "\nbe\n");
-    let said = folder.passes(r#"check list(load("yes.txt", negatives: "no.txt", tokens: true)) == [+word("to", "be"), -"", -word("be")]"#);
+    let said = folder.passes(r#"check take(load("yes.txt", negatives: "no.txt", tokens: true), 9) == [+word("to", "be"), -"", -word("be")]"#);
     assert!(said.contains("line 1 is blank"), "{said}");
-    assert!(holds("w.txt", "+ a\n", "", r#"list(X) == [+"a"]"#).contains("format: \"words\""));
+    assert!(holds("w.txt", "+ a\n", "", r#"take(X, 9) == [+"a"]"#).contains("format: \"words\""));
     holds(
         "w.txt",
         "+ a\n",
@@ -272,7 +275,7 @@ fn morphett_wildcards_have_their_priorities() {
         "m.txt",
         machine,
         "",
-        r#"[X(w) for w in ["aa", "ab", "cb", "cz"]] == ["a1", "a2", "c3", "c4"]"#,
+        r#"map(["aa", "ab", "cb", "cz"], X) == ["a1", "a2", "c3", "c4"]"#,
     );
 }
 
@@ -338,7 +341,9 @@ mod reported_elsewhere {
 
     #[test]
     fn a_partial_dfa_stays_partial() {
-        passes(r#"let M = minimize({"a", "aba"}); check states(M) == 4 and not M("ababa")"#);
+        passes(
+            r#"let M = minimize(finite(["a", "aba"])); check states(M) == 4 and not M("ababa")"#,
+        );
     }
 
     #[test]
@@ -444,7 +449,7 @@ mod reported_elsewhere {
 
     #[test]
     fn variables_span_tokens() {
-        let script = "let P = load(\"l.txt\", tokens: true)\nlearn H from P in patterns(set([s for e in P for s in e.input]))\ncheck fits(H, P)\nprint match(H, P[1].input)";
+        let script = "let P = load(\"l.txt\", tokens: true)\nlearn H from P in patterns(flatten(map(P, fn(e) = symbols(e.input))))\ncheck fits(H, P)\nprint match(H, P[1].input)";
         let said = Folder::new()
             .with("l.txt", "user bob from h1\nuser mary ann from h2\n")
             .passes(script);
@@ -455,7 +460,7 @@ mod reported_elsewhere {
     fn the_order_of_examples_does_not_matter() {
         passes(
             r#"use abbadingo
-            let (_, P, _) = abbadingo_problem(8, 60, seed: 3)
+            let (_, P, _) = abbadingo_problem(16, 60, seed: 3)
             for L in [rpni, edsm, msm, auto] { check transitions(guess(L, P)) == transitions(guess(L, shuffle(P, seed: 1))) }"#,
         );
     }
@@ -465,8 +470,8 @@ mod reported_elsewhere {
 fn mislabelled_examples_are_given_up_and_listed() {
     let script = r#"
         let Target = regex("(ab|ba)*c?")
-        let Clean = list(take(informant(Target), 600))
-        let Noisy = [if i in [17, 200, 444] then example(Clean[i].input, label: not Clean[i].label) else Clean[i] for i in 0..599]
+        let Clean = take(informant(Target), 600)
+        let Noisy = map(0..600, fn(i) = if i in [17, 200, 444] then example(Clean[i].input, label: not Clean[i].label) else Clean[i])
         learn Strict from Noisy with edsm
         learn H from Noisy with edsm(tolerate: 3)
         learn Few from Noisy with edsm(tolerate: 1)

@@ -23,7 +23,7 @@ fn search_fits_and_never_beats_the_exact_learner() {
         r#"for seed in 0..11 {
           let Traces = walks(random_mealy(4, "abc", "xy", seed: seed), 6, seed: seed)
           let Words = informant(random_dfa(5, "abc", seed: seed), inputs: ["", "a", "b"] + distinct_words("abc", 80, up_to: 6, seed: seed))
-          for P in [Traces] + (if any(list(Words), fn(e) = not e.label) then [Words] else []) {
+          for P in [Traces] + (if any(Words, fn(e) = not e.label) then [Words] else []) {
             let H = guess(search(effort: 1), P)
             check fits(H, P) and states(H) + 1 >= states(guess(minimal, P))
           }

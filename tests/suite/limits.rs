@@ -1,0 +1,64 @@
+//! Past a limit there is a refusal that names it, and below it the stack holds.
+
+use crate::common::Folder;
+
+#[cfg(unix)]
+#[test]
+fn each_limit_refuses_within_four_gigabytes() {
+    let deep = |open: &str, close: &str| open.repeat(100_000) + &close.repeat(100_000);
+    let folder = Folder::new()
+        .with("deep.jff", deep("<a>", "</a>"))
+        .with("deep.dot", format!("digraph {}", deep("{", "}")))
+        .with("deep.yaml", "- ".repeat(100_000))
+        .with("deep.ilp", format!("print {}", deep("[", "]")));
+    std::fs::File::create(folder.path("huge.dat"))
+        .unwrap()
+        .set_len(1 << 31)
+        .unwrap();
+    for (script, limit) in [
+        ("use \"deep.ilp\"", "nesting"),
+        ("load(\"deep.jff\")", "nesting"),
+        ("load(\"deep.dot\")", "nesting"),
+        ("load(\"deep.yaml\")", "nesting"),
+        ("fn f(n: nat) -> nat = 1 + f(n + 1); f(0)", "depth"),
+        ("2 ^ (2 ^ 40)", "bits"),
+        ("0..(10 ^ 12)", "items"),
+        ("states(regex(\"((a{1000}){1000}){1000}\"))", "states"),
+        ("turing { start s; s: _ / R -> s }(\"\")", "steps"),
+        ("load(\"huge.dat\")", "file_bytes"),
+    ] {
+        let mut shell = std::process::Command::new("sh");
+        let output = shell
+            .args([
+                "-c",
+                "ulimit -v 4000000; exec \"$0\" --threads 2 -e \"$1\"",
+                env!("CARGO_BIN_EXE_ilp"),
+                script,
+            ])
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && said.contains(&format!("--limit {limit}=N")),
+            "{script}: {}\n{said}",
+            output.status
+        );
+    }
+}
+
+#[test]
+fn a_million_symbols_and_a_million_states() {
+    Folder::new().passes(
+        r#"let w = repeat("ab", 500000)
+        let Chain = minimize(finite([w]))
+        check states(Chain) == 1000001 and Chain(w) and Chain != finite([w + "a"])
+        learn H from [+w, -(w + "a"), -"a"] with rpni
+        check H(w)"#,
+    );
+}
+
+#[test]
+fn the_greatest_small_natural_is_a_natural() {
+    Folder::new().passes("fn f(n: nat, k: nat) -> nat = if k == 0 then n else f(n + 1, k - 1)\ncheck f(2 ^ 64 - 3, 2) == 2 ^ 64 - 1 and f(2 ^ 64 - 3, 4) - 2 == 18446744073709551615");
+}
