@@ -1,7 +1,11 @@
 //! The kinds of expression that loops and recursion spend their time in. Results travel packed in a
 //! register, since most are small naturals.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use super::operators::small_arithmetic;
+use super::value::Closure;
 use super::{Frame, Interpreter, Outcome, Value};
 use crate::check::Type;
 use crate::check::tree::{Expression, Kind};
@@ -70,6 +74,9 @@ impl Interpreter {
         match expression.kind {
             Kind::Nat(nat) => Some(nat),
             Kind::Local(slot) if let Value::Nat(nat) = self.stack[frame.base + slot] => Some(nat),
+            Kind::Captured(index) if let Value::Nat(nat) = frame.closure?.captured.0[index] => {
+                Some(nat)
+            }
             _ => None,
         }
     }
@@ -120,22 +127,51 @@ impl Interpreter {
                     callee,
                     arguments,
                     labels,
-                } if matches!(callee.kind, Kind::Itself)
-                    && labels.is_empty()
-                    && let Some(closure) = frame.closure
+                } if labels.is_empty()
+                    && let Some(closure) = self.named_function(frame, callee)
                     && arguments.len() == closure.function.parameters.len() =>
                 {
                     let base = self.push_arguments(frame, arguments)?;
-                    let result = self.enter(base, closure);
+                    let result = self.enter(base, &closure);
                     self.pop_to(base);
                     result.map_err(|fault| self.blame(fault, expression.span))
+                }
+                Kind::Compare(comparison, left, right) => {
+                    let left = self.reduce(frame, left)?;
+                    let Some(one) = left.nat() else {
+                        return self.operate(frame, expression, left, None);
+                    };
+                    let right = self.reduce(frame, right)?;
+                    let Some(other) = right.nat() else {
+                        return self.operate(frame, expression, left, Some(right));
+                    };
+                    Ok(self.pack(Value::Bool(comparison.holds(one.cmp(&other)))))
                 }
                 _ => self.reduce_value(frame, expression),
             };
         }
     }
 
-    /// Finishes arithmetic that is not on small naturals, or has no small result.
+    /// A function that calls itself is borrowed, since counting references is slow.
+    #[inline(always)]
+    fn named_function<'a>(
+        &self,
+        frame: Frame<'a>,
+        callee: &Expression,
+    ) -> Option<Cow<'a, Arc<Closure>>> {
+        match callee.kind {
+            Kind::Itself => frame.closure.map(Cow::Borrowed),
+            Kind::Global(slot) if let Value::Function(named) = &self.globals[slot] => Some(
+                frame
+                    .closure
+                    .filter(|own| Arc::ptr_eq(own, named))
+                    .map_or_else(|| Cow::Owned(named.clone()), Cow::Borrowed),
+            ),
+            _ => None,
+        }
+    }
+
+    /// Finishes arithmetic or a comparison that is not on small naturals, or has no small result.
     #[inline(never)]
     fn operate(
         &mut self,
@@ -144,7 +180,7 @@ impl Interpreter {
         left: Packed,
         right: Option<Packed>,
     ) -> Outcome<Packed> {
-        let Kind::Arithmetic(operator, _, pending) = &whole.kind else {
+        let (Kind::Arithmetic(.., pending) | Kind::Compare(.., pending)) = &whole.kind else {
             return Ok(left);
         };
         let left = self.unpack(left);
@@ -152,9 +188,12 @@ impl Interpreter {
             Some(right) => self.unpack(right),
             None => self.evaluate(frame, pending)?,
         };
-        let value = self
-            .arithmetic(*operator, left, right)
-            .map_err(|fault| fault.at(whole.span))?;
+        let result = match whole.kind {
+            Kind::Arithmetic(operator, ..) => self.arithmetic(operator, left, right),
+            Kind::Compare(comparison, ..) => self.compare(comparison, left, right),
+            _ => Ok(left),
+        };
+        let value = result.map_err(|fault| fault.at(whole.span))?;
         Ok(self.pack(value))
     }
 
@@ -174,19 +213,6 @@ impl Interpreter {
                 .closure
                 .map_or(Value::Unit, |closure| closure.captured.0[*index].clone()),
             Kind::Global(slot) => self.globals[*slot].clone(),
-            Kind::Compare(comparison, left, right) => {
-                let (left, right) = (self.evaluate(frame, left)?, self.evaluate(frame, right)?);
-                match (&left, &right) {
-                    (Value::Nat(one), Value::Nat(other)) => {
-                        let truth = comparison.holds(one.cmp(other));
-                        std::mem::forget((left, right));
-                        Value::Bool(truth)
-                    }
-                    _ => self
-                        .compare(*comparison, left, right)
-                        .map_err(|fault| fault.at(expression.span))?,
-                }
-            }
             Kind::Call {
                 callee,
                 arguments,
@@ -245,7 +271,8 @@ impl Interpreter {
                 .inspect_err(|_| self.stack.truncate(base))?
                 .nat()
             {
-                Some(nat) => self.stack.push(Value::Nat(nat)),
+                // Unlike `push`, this builds the value in its place.
+                Some(nat) => self.stack.extend(std::iter::once(nat).map(Value::Nat)),
                 None => self.stack.push(std::mem::take(&mut self.aside)),
             }
         }

@@ -59,6 +59,8 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String, String> {
             "line {} has a zero byte, so this is not text; save the file as UTF-8",
             super::lines::number_at(&text, offset)
         )),
+        // Some spreadsheets still end their lines in a bare carriage return.
+        None if !text.contains('\n') => Ok(text.replace('\r', "\n")),
         None => Ok(text),
     }
 }

@@ -179,7 +179,11 @@ impl Reader<'_> {
                 )
             })?,
         };
-        (format.read)(self)
+        let content = (format.read)(self)?;
+        if content.examples().is_ok_and(<[_]>::is_empty) {
+            self.notes.push("it holds no examples".into());
+        }
+        Ok(content)
     }
 
     fn recognised(&mut self, path: &Path) -> Option<&'static Format> {

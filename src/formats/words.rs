@@ -16,7 +16,14 @@ pub(super) const FORMAT: Format = Format {
 fn read(reader: &mut Reader) -> Result<Content, ReadError> {
     let (mut examples, mut cache) = (Vec::new(), SymbolCache::default());
     let (mut first_blank, mut has_blanks) = (None, false);
-    for (number, line) in (1..).zip(reader.text.lines().map(str::trim)) {
+    let body = reader.text.trim_end();
+    if reader.text[body.len()..].matches('\n').count() > usize::from(!body.is_empty()) {
+        reader.notes.push(
+            "the blank lines at the end were left out; for the empty word, put one before a word"
+                .into(),
+        );
+    }
+    for (number, line) in (1..).zip(body.lines().map(str::trim)) {
         reader.poll(number)?;
         let word: Word = match reader.options.tokens {
             Some(true) => line

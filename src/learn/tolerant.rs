@@ -9,7 +9,8 @@ use crate::sample::{Example, misfit};
 
 /// A first part is free of wrong examples more than one time in three.
 const N_TRIALS: u64 = 24;
-const MOST_ROUNDS: usize = 16;
+const MOST_ROUNDS: usize = 24;
+const MOST_REFUSALS: usize = 4;
 
 /// The smallest machine that `method` was brought to find while giving up at most `most` examples.
 pub fn tolerant(
@@ -50,16 +51,26 @@ pub fn tolerant(
         .map_or(usize::MAX, |learned| learned.machine.n_states());
     let trial = |seed: u64| {
         let mut rng = Rng::new(seed);
-        let (mut part, mut candidates) = (Vec::new(), sorted.clone());
+        let (mut part, mut candidates, mut n_states, mut n_refused) =
+            (Vec::new(), sorted.clone(), usize::MAX, 0);
         for _ in 0..MOST_ROUNDS {
             rng.shuffle(&mut candidates);
-            part.extend(&candidates[..candidates.len().div_ceil(most.saturating_add(1))]);
-            match learn(&part)? {
-                Some(learned) if learned.given_up.len() <= most => return Ok(Some(learned)),
-                Some(learned) if learned.machine.n_states() < to_beat => {
-                    candidates = learned.given_up
+            let added = &candidates[..candidates.len().div_ceil(most.saturating_add(1))];
+            let grown = [&part, added].concat();
+            // A wrong example costs states and explains only itself. So may a rare one, which is taken in the end.
+            let is_suspect = |learned: &Learned| {
+                learned.machine.n_states() > n_states
+                    && learned.given_up.len() + added.len() >= candidates.len()
+            };
+            match learn(&grown)?.filter(|learned| learned.machine.n_states() < to_beat) {
+                Some(learned) if n_refused >= MOST_REFUSALS || !is_suspect(&learned) => {
+                    if learned.given_up.len() <= most {
+                        return Ok(Some(learned));
+                    }
+                    (part, n_states, candidates, n_refused) =
+                        (grown, learned.machine.n_states(), learned.given_up, 0);
                 }
-                _ => break,
+                _ => n_refused += 1,
             }
         }
         Ok(None)

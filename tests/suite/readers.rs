@@ -56,7 +56,9 @@ fn as_people_save(text: &str) -> Vec<Vec<u8>> {
     let mut saved: Vec<Vec<u8>> = [
         text,
         &text.replace('\n', "\r\n"),
+        &text.replace('\n', "\r"),
         &text.replace('\n', " \n"),
+        &format!("{text}\n \n"),
         text.trim_end(),
         &marked,
     ]

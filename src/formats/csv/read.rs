@@ -144,6 +144,9 @@ pub(super) fn read(reader: &mut Reader) -> Result<Content, ReadError> {
             }
         }
     }
+    if let Some(empty) = cases.values().find(|case| case.input.is_empty()) {
+        reader.notes.push(format!("line {} names a case and no event, and was read as the empty trace; remove it if that is not meant", empty.line));
+    }
     let is_zero = |case: &Case| case.label == Some(Observation::Label(false));
     let is_unlabelled = !cases.is_empty()
         && header.is_flexfringe
