@@ -53,6 +53,11 @@ macro_rules! with_table {
 }
 
 impl Kind {
+    pub const ALL: [Kind; 3] = [Kind::Dfa, Kind::Mealy, Kind::Turing];
+
+    pub fn parse(keyword: &str) -> Option<Kind> {
+        Kind::ALL.into_iter().find(|kind| kind.keyword() == keyword)
+    }
     /// The word that declares it in a script.
     pub fn keyword(self) -> &'static str {
         ["dfa", "mealy", "turing"][self as usize]
@@ -139,6 +144,23 @@ impl Machine {
             movement,
             to,
         })
+    }
+
+    /// The rule that it follows in `state` on `symbol`, which may be the one for any symbol.
+    pub fn rule_taken(&self, state: Target, symbol: Symbol) -> Option<Rule> {
+        let Target::State(state) = state else {
+            return None;
+        };
+        self.rule(state, symbol)
+            .or_else(|| self.rule(state, super::any_symbol()))
+    }
+
+    /// The symbols of its inputs.
+    pub fn input_alphabet(&self) -> Alphabet {
+        match self {
+            Machine::Turing(turing) => turing.input_alphabet(),
+            _ => self.alphabet().clone(),
+        }
     }
 
     /// By state, then by symbol.

@@ -23,7 +23,7 @@ pub fn difference(budget: &Budget, machines: [&Machine; 2]) -> Result<Graph, Fai
     }
     let comparison = Comparison {
         machines,
-        live: [live_states(budget, one)?, live_states(budget, other)?],
+        live: machines.map(live_states),
         alphabet: one.alphabet().union(other.alphabet()),
     };
     let (mut graph, mut views) = (Graph::default(), machines.map(MachineView::new));
@@ -156,25 +156,9 @@ fn word_to(pairs: &Pairs, pair: usize, last: Option<Symbol>) -> Word {
 
 /// For each state, whether entering it differs from having no transition. In a DFA, it does only
 /// if something can still be accepted.
-fn live_states(budget: &Budget, machine: &Machine) -> Result<Vec<bool>, Stop> {
-    let Machine::Dfa(_) = machine else {
-        return Ok(vec![true; machine.n_states()]);
-    };
-    let mut sources = vec![Vec::new(); machine.n_states()];
-    for (number, rule) in machine.rules().enumerate() {
-        budget.poll_at(number)?;
-        if let Target::State(to) = rule.to {
-            sources[to as usize].push(rule.from);
-        }
+fn live_states(machine: &Machine) -> Vec<bool> {
+    match machine {
+        Machine::Dfa(dfa) => dfa.live_states(),
+        _ => vec![true; machine.n_states()],
     }
-    let mut live = vec![false; machine.n_states()];
-    let mut pending: Vec<State> = machine
-        .states()
-        .filter(|&state| machine.is_accepting(state))
-        .collect();
-    while let Some(state) = pending.pop() {
-        live[state as usize] = true;
-        pending.append(&mut sources[state as usize]);
-    }
-    Ok(live)
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Edge, Graph, Mark, Node, Outline};
 use super::text::{shown, wrapped};
-use crate::automata::{Execution, Machine, Rule, State, Target, any_symbol};
+use crate::automata::{Execution, Machine, Rule, State, Target};
 use crate::base::text::{counted, grouped, joined, listed};
 use crate::base::{Budget, Failure, Limit, Stop, Symbol};
 use crate::sample::Example;
@@ -61,7 +61,7 @@ impl<'a> MachineView<'a> {
                 .ok_or("a machine reads words, not naturals")?;
             let mut at = Some(Target::State(0));
             let mut read = |symbol| {
-                let rule = at.and_then(|at| rule_taken(machine, at, symbol));
+                let rule = at.and_then(|at| machine.rule_taken(at, symbol));
                 at = rule.map(|rule| rule.to);
                 if let Some(rule) = rule {
                     *counts.entry((rule.from, rule.read)).or_default() += 1;
@@ -259,16 +259,6 @@ impl<'a> MachineView<'a> {
         }
         lines
     }
-}
-
-/// The rule that a machine in `state` follows on `symbol`, which may be the one for any symbol.
-pub fn rule_taken(machine: &Machine, state: Target, symbol: Symbol) -> Option<Rule> {
-    let Target::State(state) = state else {
-        return None;
-    };
-    machine
-        .rule(state, symbol)
-        .or_else(|| machine.rule(state, any_symbol()))
 }
 
 fn is_loop(rule: Rule) -> bool {

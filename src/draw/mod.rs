@@ -15,7 +15,7 @@ mod timeline;
 pub use curve::curve;
 pub use difference::difference;
 pub use graph::{Graph, Mark};
-pub use machine::{MachineView, rule_taken};
+pub use machine::MachineView;
 pub use order::{Member, inclusion_order};
 pub use scene::Scene;
 pub use spacetime::spacetime;

@@ -149,10 +149,7 @@ impl Interpreter {
 
 fn all_inputs(one: &Value, other: &Value) -> Outcome<Arc<Language>> {
     let universe = |value: &Value| match value {
-        Value::Machine(Machine::Turing(turing)) => {
-            Some(Universe::Words(Some(turing.input_alphabet())))
-        }
-        Value::Machine(machine) => Some(Universe::Words(Some(machine.alphabet().clone()))),
+        Value::Machine(machine) => Some(Universe::Words(Some(machine.input_alphabet()))),
         Value::Language(language) => {
             Some(language.universe.clone()).filter(|universe| *universe != Universe::Words(None))
         }

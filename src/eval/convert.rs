@@ -13,7 +13,7 @@ use super::presentation::Presentation;
 use super::run::Run;
 use super::table::Table;
 use super::{Claim, Fault, Interpreter, Items, Outcome, Value};
-use crate::automata::{Dfa, Kind, Machine, Mealy, Turing};
+use crate::automata::{Kind, Machine, Mealy, Turing};
 use crate::base::{Alphabet, Element, Symbol, Word};
 use crate::check::{Type, messages};
 use crate::sample::{Example, Observation};
@@ -88,7 +88,6 @@ typed! {
     for Element => Type::element(),
     for Alphabet => Type::Alphabet,
     for Machine => Type::MACHINE,
-    for Arc<Dfa> => Type::Machine(Some(Kind::Dfa)),
     for Arc<Mealy> => Type::Machine(Some(Kind::Mealy)),
     for Arc<Turing> => Type::Machine(Some(Kind::Turing)),
     for Language => Type::LANGUAGE,
@@ -128,6 +127,7 @@ macro_rules! from_value {
             fn from_value(cx: &mut Interpreter, value: Value) -> Outcome<Self> {
                 match value {
                     $($pattern $(if $guard)? => {
+                        #[allow(unused_variables)]
                         let $cx = cx;
                         $result
                     })*
@@ -170,23 +170,19 @@ from_value! {
         Value::Word(word) => Ok(word),
     }
     for Element, |cx| {
-        Value::Word(word) => { let _ = cx; Ok(word.into()) },
+        Value::Word(word) => Ok(word.into()),
         nat @ (Value::Nat(_) | Value::Big(_)) => UBig::from_value(cx, nat).map(Element::Nat),
     }
     for Alphabet, |cx| {
-        Value::Alphabet(alphabet) => { let _ = cx; Ok(alphabet) },
+        Value::Alphabet(alphabet) => Ok(alphabet),
         symbols @ (Value::Word(_) | Value::List(_) | Value::Set(_)) => {
             let symbols = Sequence::<Value>::from_value(cx, symbols)?.0;
             symbols.iter().map(|symbol| Symbol::from_value(cx, symbol.clone())).collect()
         },
     }
     for Machine, |cx| {
-        Value::Machine(machine) => { let _ = cx; Ok(machine) },
+        Value::Machine(machine) => Ok(machine),
         Value::Language(language) => language.machine(cx).map(Machine::Dfa),
-    }
-    for Arc<Dfa>, |cx| {
-        Value::Machine(Machine::Dfa(dfa)) => { let _ = cx; Ok(dfa) },
-        Value::Language(language) => language.machine(cx),
     }
     for Arc<Mealy>, |_| {
         Value::Machine(Machine::Mealy(mealy)) => Ok(mealy),
@@ -199,15 +195,15 @@ from_value! {
         Value::Machine(Machine::Dfa(dfa)) => Ok(Language::of_dfa(dfa).into()),
     }
     for Arc<Family>, |cx| {
-        Value::Family(family) => { let _ = cx; Ok(family) },
+        Value::Family(family) => Ok(family),
         list @ Value::List(_) => Ok(Family::listed(Vec::from_value(cx, list)?).into()),
     }
     for Example, |cx| {
-        Value::Example(example) => { let _ = cx; Ok(Arc::unwrap_or_clone(example)) },
+        Value::Example(example) => Ok(Arc::unwrap_or_clone(example)),
         input @ (Value::Word(_) | Value::Nat(_) | Value::Big(_)) => Ok(Example::new(Element::from_value(cx, input)?, Observation::Member)),
     }
     for Arc<Presentation>, |cx| {
-        Value::Presentation(presentation) => { let _ = cx; Ok(presentation) },
+        Value::Presentation(presentation) => Ok(presentation),
         list @ (Value::List(_) | Value::Set(_)) => Ok(Presentation::stored(Vec::from_value(cx, list)?.into())?.into()),
     }
     for Arc<Learner>, |_| {
@@ -414,15 +410,6 @@ impl<X> From<List<X>> for Value {
 impl<X> From<Set<X>> for Value {
     fn from(set: Set<X>) -> Value {
         Value::Set(set.0)
-    }
-}
-
-impl<A: Into<Value>, B: Into<Value>> From<Either<A, B>> for Value {
-    fn from(either: Either<A, B>) -> Value {
-        match either {
-            Either::Left(left) => left.into(),
-            Either::Right(right) => right.into(),
-        }
     }
 }
 

@@ -211,6 +211,9 @@ impl Reader<'_> {
 /// The text of a file for `content`, in the format that `path` ends in.
 pub fn write(content: &Content, path: &Path) -> Result<String, String> {
     let extension = extension(path);
+    if extension == "tsv" {
+        return Err("a log is saved with commas, so as .csv".into());
+    }
     if extension == "ilp" {
         return Ok(script::declaration(content));
     }

@@ -88,6 +88,9 @@ impl<'a> Search<'a> {
 
     /// Ends early once the machine explains its examples and two wider beams have not bettered it.
     pub fn widen(&mut self, budget: &Budget, widest: usize) -> Result<(), Stop> {
+        if self.tree.inputs.is_empty() {
+            return Ok(());
+        }
         let is_dfa = self.tree.kind == Kind::Dfa;
         let mut n_idle = 0;
         for width in std::iter::successors(Some(4), |width| Some(4 * width))

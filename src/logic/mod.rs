@@ -17,4 +17,4 @@ mod witness;
 
 pub use family::{Automatic, Index, Narrowing, Part};
 pub use formula::{Atom, Formula, Linear, Variable};
-pub use solver::Solver;
+use solver::Solver;

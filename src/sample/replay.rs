@@ -10,8 +10,6 @@ use crate::base::{Budget, Stop, Symbol, Word};
 /// How a machine departs from an example.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Misfit {
-    /// The event or step at which it does, counted from 0, if one is to blame.
-    pub position: Option<usize>,
     pub reason: String,
 }
 
@@ -21,12 +19,7 @@ pub fn misfit(
     machine: &Machine,
     example: &Example,
 ) -> Result<Option<Misfit>, Stop> {
-    let whole = |reason: String| {
-        Some(Misfit {
-            position: None,
-            reason,
-        })
-    };
+    let whole = |reason: String| Some(Misfit { reason });
     let Some(input) = example.input.as_word() else {
         return Ok(whole("a machine reads words, not naturals".into()));
     };
@@ -65,7 +58,6 @@ pub fn misfit(
 
 fn at_event(position: usize, input: &[Symbol], problem: String) -> Option<Misfit> {
     Some(Misfit {
-        position: Some(position),
         reason: format!("at event {}, {:?} {problem}", position + 1, input[position]),
     })
 }
@@ -90,7 +82,6 @@ fn rejection(dfa: &Dfa, input: &[Symbol]) -> Option<Misfit> {
     {
         position if position < input.len() => at_event(position, input, "is not allowed".into()),
         _ => Some(Misfit {
-            position: None,
             reason: "it ends in a state that does not accept".into(),
         }),
     }
@@ -99,7 +90,6 @@ fn rejection(dfa: &Dfa, input: &[Symbol]) -> Option<Misfit> {
 fn wrong_output(mealy: &Mealy, input: &[Symbol], output: &[Symbol]) -> Option<Misfit> {
     if input.len() != output.len() {
         return Some(Misfit {
-            position: None,
             reason: "its input and output differ in length".into(),
         });
     }
@@ -145,10 +135,7 @@ fn wrong_step(
             counted(position, "step")
         ),
     };
-    Ok(Some(Misfit {
-        position: Some(position),
-        reason,
-    }))
+    Ok(Some(Misfit { reason }))
 }
 
 /// Plays `steps` on a tape that holds `input`, and gives the word that they leave, if they leave

@@ -56,19 +56,6 @@ impl Diagnostic {
         Diagnostic { help, ..self }
     }
 
-    /// The file and line of the main place.
-    pub fn place<'a>(&'a self, sources: &'a Sources) -> Option<(&'a str, usize)> {
-        let in_data = self
-            .excerpt
-            .as_ref()
-            .map(|source| (source.name.as_str(), source.first_line));
-        in_data.or_else(|| {
-            self.labels
-                .first()
-                .map(|&(span, _)| (sources.get(span.source).name.as_str(), sources.line(span)))
-        })
-    }
-
     pub fn render(&self, sources: &Sources, colour: bool) -> String {
         let (code, tint) = [
             (31, Color::Red),

@@ -187,10 +187,7 @@ impl Parser<'_> {
             }
             _ => {
                 let keyword = parts.required()?.as_str();
-                let kind = [Kind::Mealy, Kind::Turing]
-                    .into_iter()
-                    .find(|kind| kind.keyword() == keyword)
-                    .unwrap_or(Kind::Dfa);
+                let kind = Kind::parse(keyword).unwrap_or(Kind::Dfa);
                 ExpressionKind::Machine(
                     kind,
                     parts.map(|line| self.line(line)).collect::<Parsed<_>>()?,

@@ -143,6 +143,7 @@ fn logs_in_many_dialects() {
             ",Ticket,Step,label\n0,x,a,red\n1,x,b,red\n2,y,c,blue\n",
             r#", id: "ticket", symbol: "STEP""#,
         ),
+        ("case,activity\n1,a\n1,b\ncase,activity\n2,c\n", ""),
         ("day,n,symb\n1,1,a\n1,1,b\n2,1,c\n", r#", id: ["day", "n"]"#),
     ] {
         holds(
@@ -495,4 +496,57 @@ fn a_failed_write_leaves_the_old_file() {
         "{said}"
     );
     assert_eq!(folder.read("w.txt"), "old\n");
+}
+
+#[test]
+fn a_second_reading_is_named() {
+    for (edges, claim, note) in [
+        (
+            r#"s -> h [label="0/1 R"]; h [shape=doublecircle]"#,
+            r#"X("0") == "1""#,
+            "Turing machine",
+        ),
+        (
+            r#"s -> t [label="a, b"]; t [shape=doublecircle]"#,
+            r#"X(word("a, b"))"#,
+            "its own edge",
+        ),
+        (
+            r#"s -> s [label="GET /a"]"#,
+            r#"X(word("GET")) == "a""#,
+            "first slash",
+        ),
+        (
+            "s -> t [label=a]; t [color=red shape=doublecircle]",
+            r#"X("")"#,
+            "red node",
+        ),
+    ] {
+        let said = holds("m.dot", &format!("digraph {{ {edges} }}"), "", claim);
+        assert!(said.contains(note), "{said}");
+    }
+    assert!(
+        holds(
+            "l.csv",
+            "case,activity,note\n1,a,\"big\n1,b,ok\n2,a,5\"\n",
+            "",
+            "len(X) == 1"
+        )
+        .contains("line 2")
+    );
+    is_refused(
+        "m.dot",
+        r#"digraph { s -> s [label="a, Z -> AZ"] }"#,
+        &["pushdown"],
+    );
+    is_refused(
+        "m.dot",
+        r#"digraph { s -> s [label="a (0.8)"] }"#,
+        &["probabilistic"],
+    );
+}
+
+#[test]
+fn tolerance_sides_with_the_majority() {
+    Folder::new().passes(r#"for n in [1, 3] { check guess(auto(tolerate: n), [+"a", -"a", +"a", +"a", -"b"])("a") }"#);
 }

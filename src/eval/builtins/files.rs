@@ -22,8 +22,7 @@ builtins! {
         tokens: Option<bool>, negatives: Option<String>,
         labels: Option<String>, blank: Option<String>, index: Option<usize>
     ) -> Value {
-        let named = |name: String| [Kind::Dfa, Kind::Mealy, Kind::Turing].into_iter().find(|kind| kind.keyword() == name);
-        let kind = kind.map(|name| named(name).ok_or("`kind` is \"dfa\", \"mealy\" or \"turing\"")).transpose()?;
+        let kind = kind.map(|name| Kind::parse(&name).ok_or("`kind` is \"dfa\", \"mealy\" or \"turing\"")).transpose()?;
         let labels = match labels.as_deref() {
             None => None,
             Some("symbols") => Some(Labels::Symbols),

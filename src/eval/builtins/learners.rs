@@ -68,6 +68,7 @@ builtins! {
     #[refine(|_| Ok(Type::Learner(Some(&SEARCH))))]
     fn search(_, seconds: Option<f64>, effort: Option<u64>, tolerate: usize = 0) -> Learner {
         let patience = match (seconds, effort) {
+            (Some(seconds), None) if seconds < 0.0 => return Err("`seconds` is at least 0".into()),
             (Some(seconds), None) => Patience::Seconds(seconds),
             (None, effort) => Patience::Effort(effort.unwrap_or(60)),
             _ => return Err("give `seconds` or `effort`, not both".into()),

@@ -36,7 +36,7 @@ builtins! {
     /// The symbols that a machine reads.
     /// > check alphabet_of(regex("b|a")) == "ab"
     fn alphabet_of(_, machine: Machine) -> Alphabet {
-        Ok(if let Machine::Turing(turing) = &machine { turing.input_alphabet() } else { machine.alphabet().clone() })
+        Ok(machine.input_alphabet())
     }
 
     /// The symbols in the inputs of examples.
@@ -121,10 +121,11 @@ builtins! {
     /// > check rename(regex("a+"), fn(s) = if s == "a" then "b" else s) == regex("b+")
     fn rename(cx, machine: Machine, symbols: Renaming, inputs: Renaming, outputs: Renaming, states: Renaming) -> Machine {
         let mut renamed = |function: Option<&Function<(Word,), Word>>, text: String| match function {
-            Some(function) => function.call(cx, [text.into()]).map(|word| word.text()).and_then(|text| {
+            // The wildcard, which is the empty text, is no name.
+            Some(function) if !text.is_empty() => function.call(cx, [text.into()]).map(|word| word.text()).and_then(|text| {
                 if text.is_empty() { Err("a name cannot be empty".into()) } else { Ok(text) }
             }),
-            None => Ok(text),
+            _ => Ok(text),
         };
         let names = machine.states().map(|state| renamed(states.as_ref(), machine.name(state))).collect::<Outcome<Vec<_>>>()?;
         if names.iter().collect::<std::collections::BTreeSet<_>>().len() < names.len() {
@@ -135,7 +136,19 @@ builtins! {
             rule.read = Symbol::new(&renamed(inputs.as_ref().or(symbols.as_ref()), rule.read.to_string())?);
             rule.write = rule.write.map(|write| renamed(outputs.as_ref().or(symbols.as_ref()), write.to_string())).transpose()?.map(|text| Symbol::new(&text));
         }
-        rebuilt(cx, &machine, &names, &rules)
+        let mut problem_alphabet = None;
+        if let Machine::Turing(turing) = &machine {
+            let halting = turing.halting_states();
+            if names.iter().any(|name| halting.contains(&Symbol::new(name))) {
+                return Err("a state would have the name of a halting state".into());
+            }
+            let mut written = |symbol: &Symbol| Ok(Symbol::new(&renamed(outputs.as_ref().or(symbols.as_ref()), symbol.to_string())?));
+            problem_alphabet = turing.problem_alphabet.as_ref().map(|all| all.iter().map(&mut written).collect::<Outcome<Alphabet>>()).transpose()?;
+        }
+        Ok(match rebuilt(cx, &machine, &names, &rules)? {
+            Machine::Turing(turing) => Turing { problem_alphabet, ..Turing::clone(&turing) }.into(),
+            other => other,
+        })
     }
 
     /// The steps that a machine takes on a word before it halts or has no transition.

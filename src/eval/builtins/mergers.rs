@@ -29,11 +29,11 @@ builtins! {
     fn pruned(cx, machine: Machine, inputs: Vec<Word>) -> Machine {
         let mut used = rustc_hash::FxHashSet::default();
         for input in &inputs {
-            let mut state = Some(0);
+            let mut state = Some(crate::automata::Target::State(0));
             let mut read = |symbol| {
-                let taken = state.and_then(|from| machine.rule(from, symbol).or_else(|| machine.rule(from, crate::automata::any_symbol())));
+                let taken = state.and_then(|at| machine.rule_taken(at, symbol));
                 used.extend(taken.map(|rule| (rule.from, rule.read)));
-                state = taken.and_then(|rule| if let crate::automata::Target::State(to) = rule.to { Some(to) } else { None });
+                state = taken.map(|rule| rule.to);
             };
             match &machine {
                 Machine::Turing(turing) => {
@@ -174,6 +174,12 @@ fn merged(
                 .into()
         }),
         Machine::Mealy(mealy) => table(budget, mealy, None, pairs)?.map(Machine::from),
-        Machine::Turing(turing) => table(budget, &turing.table, None, pairs)?.map(Machine::from),
+        Machine::Turing(turing) => table(budget, &turing.table, None, pairs)?.map(|table| {
+            Turing {
+                problem_alphabet: turing.problem_alphabet.clone(),
+                ..table.into()
+            }
+            .into()
+        }),
     })
 }

@@ -40,7 +40,12 @@ pub fn locking_sequence(
             Ok(members.into_iter().cycle().take(count).collect())
         }
     };
-    cx.allow_items(n_stages.max(length))?;
+    cx.allow_items(
+        n_stages
+            .checked_add(1)
+            .ok_or("`stages` is too large")?
+            .max(length),
+    )?;
     let members = text(cx, None, (n_stages + 1).max(length).max(N_SHORT))?;
     let mut continuations: Vec<Vec<Element>> = members[..N_SHORT]
         .iter()

@@ -68,7 +68,7 @@ fn of_machine_run(budget: &Budget, run: &MachineRun) -> Outcome<Picture> {
         let (mut taken, mut captions, mut next) = (Vec::<Rule>::new(), Vec::new(), None);
         run.replay(turing, MOST_STEPS as u64, |execution| {
             taken.extend(next);
-            next = draw::rule_taken(
+            next = Machine::rule_taken(
                 machine,
                 Target::State(execution.state()),
                 execution.cell(execution.head()),

@@ -58,14 +58,20 @@ pub(super) fn read(reader: &mut Reader) -> Result<Content, ReadError> {
         StringRecord::new(),
         SymbolCache::default(),
     );
-    let (mut n_rows, mut current) = (0, 0);
+    let (mut n_rows, mut current, mut names, mut first_swallowed) =
+        (0, 0, StringRecord::new(), None);
     while rows
         .read_record(&mut row)
         .map_err(|error| error.to_string())?
     {
         n_rows += 1;
         reader.budget.count(Limit::Cells, n_rows)?;
-        if n_rows <= header.n_rows || row.iter().all(|cell| cell.trim().is_empty()) {
+        if n_rows == header.n_rows {
+            names = row.clone();
+        }
+        // Exports that were joined repeat their header.
+        if n_rows <= header.n_rows || row == names || row.iter().all(|cell| cell.trim().is_empty())
+        {
             continue;
         }
         let refuse = |message: String| ReadError::at(line_of(text, &row), message);
@@ -76,6 +82,13 @@ pub(super) fn read(reader: &mut Reader) -> Result<Content, ReadError> {
             && raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1
         {
             return Err(refuse("a quote is opened here and never closed".into()));
+        }
+        let is_row = |line: &str| line.split(char::from(header.delimiter)).count() == header.width;
+        if first_swallowed.is_none()
+            && row.as_slice().contains('\n')
+            && row.iter().any(|cell| cell.lines().skip(1).any(is_row))
+        {
+            first_swallowed = Some(line_of(text, &row));
         }
         if row.len() < n_needed
             || row
@@ -143,6 +156,9 @@ pub(super) fn read(reader: &mut Reader) -> Result<Content, ReadError> {
                 )));
             }
         }
+    }
+    if let Some(line) = first_swallowed {
+        reader.notes.push(format!("a quote on line {line} makes one cell of lines that look like rows; if it is a stray one, remove it"));
     }
     if let Some(empty) = cases.values().find(|case| case.input.is_empty()) {
         reader.notes.push(format!("line {} names a case and no event, and was read as the empty trace; remove it if that is not meant", empty.line));

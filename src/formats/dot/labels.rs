@@ -1,6 +1,7 @@
 //! The ways in which tools write a symbol, an output or acceptance into a label.
 
 use super::graph::Text;
+use crate::automata::Move;
 
 /// The text that Graphviz would show. In an HTML label, a line break becomes a line end.
 pub fn shown(label: &Text) -> String {
@@ -122,4 +123,29 @@ pub fn final_types(label: &Text) -> Option<Vec<String>> {
 /// Whether a label is how people write the empty word.
 pub fn is_empty_word(text: &str) -> bool {
     matches!(text, "ε" | "λ" | "ϵ" | "Λ")
+}
+
+/// A Turing machine's `1 R` or `1,R`.
+pub fn write_and_move(action: &str) -> Option<(&str, Move)> {
+    let (write, movement) = action.rsplit_once([' ', ','])?;
+    Some((write.trim_end_matches([' ', ',']), Move::parse(movement)?))
+}
+
+/// Such as `a, b` or `a/0, b/1`, but not `ACK(V,V,0)`.
+pub fn looks_like_several(text: &str) -> bool {
+    let parts: Vec<&str> = text.split([',', '\n']).map(str::trim).collect();
+    let is_name = |part: &&str| {
+        !part.is_empty()
+            && part
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || letter == '_')
+    };
+    parts.len() > 1 && (parts.iter().all(is_name) || parts.iter().all(|part| part.contains('/')))
+}
+
+/// Such as `GET /api/a`.
+pub fn looks_like_a_path(text: &str) -> bool {
+    !text.contains(" / ")
+        && !text.contains('\n')
+        && (text.contains(" /") || text.matches('/').count() > 1)
 }

@@ -11,7 +11,7 @@ use crate::formats::{Content, ReadError, Reader, lines};
 pub fn read(reader: &mut Reader) -> Result<Content, ReadError> {
     let graph = Graph::parse(reader.budget, reader.text)?;
     let drawing = Drawing::new(reader, &graph)?;
-    let written_kind = [Kind::Dfa, Kind::Mealy, Kind::Turing]
+    let written_kind = Kind::ALL
         .into_iter()
         .find(|kind| graph.attributes.is(KIND, kind.keyword()));
     let machine = match reader
@@ -123,6 +123,9 @@ impl<'a> Drawing<'a> {
             if red.len() != 1 {
                 let name = quoted(names[start].as_deref().unwrap_or_default());
                 reader.notes.push(format!("no start state is marked, so the first node, {name}, was taken; an edge `__start0 -> STATE` marks another"));
+            } else if states().next() != Some(start) {
+                let name = quoted(names[start].as_deref().unwrap_or_default());
+                reader.notes.push(format!("the red node, {name}, was taken for the start; an edge `__start0 -> STATE` marks another"));
             }
             starts.push(start);
         }
@@ -171,7 +174,8 @@ impl<'a> Drawing<'a> {
     fn guess_kind(&self, reader: &mut Reader) -> Result<Kind, ReadError> {
         let texts = || self.edges.iter().map(|edge| label_text(&edge.attributes));
         let chance = |text: &str| {
-            text.rsplit(':')
+            text.trim_end_matches(')')
+                .rsplit([':', '('])
                 .next()
                 .and_then(|last| last.parse::<f64>().ok())
                 .filter(|chance| (0.0..=1.0).contains(chance))
@@ -181,7 +185,16 @@ impl<'a> Drawing<'a> {
         {
             return Err(self.error(self.edges[0].offset, "this is a probabilistic model, which ilp cannot run; to read its labels as plain symbols, give `kind: \"dfa\"`"));
         }
-        if texts().any(|text| text.contains("push(")) && texts().any(|text| text.contains("pop(")) {
+        let is_every =
+            |test: fn(&str) -> bool| !self.edges.is_empty() && texts().all(|text| test(&text));
+        let has_stack_rules = is_every(|text| {
+            text.split_once(',')
+                .is_some_and(|(_, rest)| rest.contains("->") || rest.contains('→'))
+        });
+        if has_stack_rules
+            || texts().any(|text| text.contains("push("))
+                && texts().any(|text| text.contains("pop("))
+        {
             return Err("this is a pushdown automaton, which ilp cannot run; to read its labels as plain symbols, give `kind:`".into());
         }
         if self.is_flexfringe() {
@@ -189,6 +202,20 @@ impl<'a> Drawing<'a> {
         }
         if self.is_moore() {
             return Ok(Kind::Mealy);
+        }
+        if is_every(|text| {
+            text.split_once('/')
+                .and_then(|(_, action)| labels::write_and_move(action.trim()))
+                .is_some()
+        }) {
+            reader.notes.push("every label ends in a move, so it was read as a Turing machine; `kind:` names another".into());
+            return Ok(Kind::Turing);
+        }
+        if let Some(text) = texts().find(|text| labels::looks_like_several(text)) {
+            reader.notes.push(format!(
+                "the label {} was read as one transition; for several, give each its own edge",
+                quoted(&text)
+            ));
         }
         let n_paired = self
             .edges
@@ -203,6 +230,14 @@ impl<'a> Drawing<'a> {
         let marks_acceptance = self.states().any(|(_, node)| is_accepting(node));
         if marks_acceptance && n_paired > 0 && n_paired == self.edges.len() {
             reader.notes.push("some states accept, so it was read as a DFA whose symbols have a slash; `kind: \"mealy\"` splits them".into());
+        }
+        if !marks_acceptance
+            && let Some(text) = texts().find(|text| labels::looks_like_a_path(text))
+        {
+            reader.notes.push(format!(
+                "the label {} was split at its first slash; `kind: \"dfa\"` keeps labels whole",
+                quoted(&text)
+            ));
         }
         if !marks_acceptance && n_paired == 0 {
             reader.notes.push("no state is a `doublecircle` and no label is `input/output`, so it was read as a DFA that accepts nothing".into());
@@ -311,12 +346,8 @@ impl<'a> Drawing<'a> {
                 }
                 _ => {
                     let (read, action) = labels::inputs_and_output(edge.attributes.get("label")?)?;
-                    let (write, movement) = action.rsplit_once([' ', ','])?;
-                    (
-                        read,
-                        write.trim_end_matches([' ', ',']).to_owned(),
-                        Move::parse(movement)?,
-                    )
+                    let (write, movement) = labels::write_and_move(&action)?;
+                    (read, write.to_owned(), movement)
                 }
             };
             let halt = halts(edge.to).then(|| Symbol::new(self.name(edge.to)));

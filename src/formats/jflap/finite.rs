@@ -107,7 +107,7 @@ pub fn transducer(reader: &mut Reader, structure: &Structure) -> Result<Content,
         .iter()
         .for_each(|&symbol| builder.symbol(symbol));
     let is_moore = structure.kind == "moore";
-    let mut has_silent = false;
+    let (mut has_silent, mut has_lists) = (false, false);
     for &(node, from, to) in &structure.transitions {
         let read = Some(text(node, "read"))
             .filter(|read| !read.is_empty())
@@ -128,24 +128,33 @@ pub fn transducer(reader: &mut Reader, structure: &Structure) -> Result<Content,
             builder.state(structure.name(to)),
         );
         let output = Symbol::new(if output.is_empty() { "λ" } else { output });
-        if let Err(clash) = builder.rule(
-            source,
-            Symbol::new(read),
-            output,
-            target,
-            structure.line(node),
-        ) && !clash.is_repeat
-        {
-            return Err(structure.error(
-                node,
-                format!(
-                    "state {} has a transition on `{read}` on line {} already",
-                    structure.name(from),
-                    clash.first
-                ),
-            ));
+        let reads = if structure.is_literal || reader.options.labels.is_some() {
+            vec![read]
+        } else {
+            parts(read)
+        };
+        has_lists |= reads.len() > 1;
+        for read in reads {
+            if let Err(clash) = builder.rule(
+                source,
+                Symbol::new(read),
+                output,
+                target,
+                structure.line(node),
+            ) && !clash.is_repeat
+            {
+                return Err(structure.error(
+                    node,
+                    format!(
+                        "state {} has a transition on `{read}` on line {} already",
+                        structure.name(from),
+                        clash.first
+                    ),
+                ));
+            }
         }
     }
+    reader.notes.extend(has_lists.then(|| "a label such as `a,b` was read as \"a or b\"; `labels: \"symbols\"` reads it as one symbol".into()));
     reader
         .notes
         .extend(has_silent.then(|| "an empty output was read as the symbol λ".into()));
