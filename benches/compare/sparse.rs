@@ -124,13 +124,16 @@ pub fn stamina(bench: &Bench) {
     }
 }
 
+/// FlexFringe reads only symbols of letters, digits and `_`.
+const PLAIN: &str = "let letters = regex(\"[A-Za-z0-9]\"); fn plain(s: word) = join(map(s, fn(c) = if c in letters then c else \"_\"))";
+
 pub fn mealy(bench: &Bench) {
     for name in ["mqtt_mosquitto", "tcp_server_ubuntu"] {
         let Some(path) = corpus(&format!("dot/{name}.dot")) else {
             continue;
         };
         let problem = format!(
-            "machine Target = load({path:?}); let (Training, Test) = (walks(Target, 100000, seed: seed), walks(Target, 20000, seed: seed + 1000))"
+            "{PLAIN}; machine Target = rename(load({path:?}), plain); let (Training, Test) = (walks(Target, 100000, seed: seed), walks(Target, 20000, seed: seed + 1000))"
         );
         compare(
             bench,

@@ -16,9 +16,7 @@ const EXACT_WORK: u64 = 30_000_000;
 const MOST_EXACT_STATES: usize = 64;
 const MOST_EXACT_NODES: usize = 300_000;
 
-/// A machine is searched for when the greedy one takes this share of the bits of the observations,
-/// since even a part that is memorised costs accuracy.
-const DOUBTFUL_SHARE: f64 = 0.22;
+/// For the search that follows a doubtful result.
 const SEARCH_EFFORT: u64 = 3;
 const WIDEST_BEAM: usize = 1024;
 
@@ -48,9 +46,8 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
             return Ok(learned);
         }
     }
-    let is_doubtful = tree.description_bits(&greedy.1) > DOUBTFUL_SHARE * tree.observed_bits();
     let mut search = Search::new(&tree, greedy, SEARCH_EFFORT);
-    if is_doubtful {
+    if search.is_doubtful() {
         search.widen(budget, WIDEST_BEAM)?;
     }
     search.conclude(budget)

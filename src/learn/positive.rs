@@ -83,7 +83,9 @@ pub fn reversible(budget: &Budget, sample: &[Example], k: usize) -> Result<Learn
         step,
     )?
     .0;
-    Learned::replayed(budget, dfa.minimize(budget)?.into(), sample)
+    // An automaton that is deterministic in both directions is minimal already.
+    let minimal = if k == 0 { dfa } else { dfa.minimize(budget)? };
+    Learned::replayed(budget, minimal.into(), sample)
 }
 
 fn positive_words(sample: &[Example]) -> Result<(Vec<&Word>, Alphabet), Failure> {

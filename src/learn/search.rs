@@ -16,6 +16,8 @@ const WIDEST: usize = 1 << 18;
 /// Frequencies decide quickly or not at all.
 const WIDEST_FOR_WALKS: usize = 16;
 const WIDEST_FOR_REPAIRS: usize = 256;
+/// A machine is doubtful if it takes more than this share of the bits of the observations.
+const DOUBTFUL_SHARE: f64 = 0.22;
 /// The machines whose hints are pooled.
 const N_KEPT: usize = 4;
 
@@ -86,7 +88,12 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Ends early once the machine explains its examples and two wider beams have not bettered it.
+    /// Even a part of a machine that is memorised costs accuracy.
+    pub fn is_doubtful(&self) -> bool {
+        self.kept[0].size.1 as f64 > DOUBTFUL_SHARE * self.tree.observed_bits()
+    }
+
+    /// Ends early once the machine explains its examples and wider beams have not bettered it.
     pub fn widen(&mut self, budget: &Budget, widest: usize) -> Result<(), Stop> {
         if self.tree.inputs.is_empty() {
             return Ok(());
@@ -118,7 +125,7 @@ impl<'a> Search<'a> {
             } else {
                 0
             };
-            if n_idle == 2 {
+            if n_idle >= if self.is_doubtful() { 4 } else { 2 } {
                 break;
             }
         }

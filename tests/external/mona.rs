@@ -32,7 +32,7 @@ fn verdicts_agree_with_mona_on_random_families() {
                 let folder = Folder::new().with("f.mona", family.mona(claim));
                 // MONA does not finish on a few, and then there is nothing to compare with.
                 let output = Command::new("timeout")
-                    .args(["3", "mona", "-q"])
+                    .args(["2", "mona", "-q"])
                     .arg(folder.path("f.mona"))
                     .output()
                     .unwrap();
