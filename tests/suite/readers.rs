@@ -484,7 +484,7 @@ fn mislabelled_examples_are_given_up_and_listed() {
     let said = Folder::new()
         .with("s.adl", "+\n- a\n+ a a\n- a a a\n+ a a a a\n- a a\n+ a a\n")
         .passes("learn H from load(\"s.adl\") with auto(tolerate: 1)");
-    assert!(said.contains("gave up -aa on line 6"), "{said}");
+    assert!(said.contains("gave up -\"aa\" on line 6"), "{said}");
 }
 
 #[test]
