@@ -85,6 +85,8 @@ fn run(arguments: Arguments, terminal: &Arc<Terminal>) -> Result<Status, Failure
         (None, _) if !arguments.set.is_empty() => return Err("--set needs a script".into()),
         (None, _) => repl::run(&mut session, terminal).map_err(|error| error.to_string())?,
     };
+    // The process ends here, and freeing a million examples one by one takes time.
+    std::mem::forget(session);
     if let Some((path, page)) = page {
         page.write(path)?;
     }

@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
+use rustc_hash::FxHashMap;
+
 use super::{Content, Format, ReadError, Reader, lines};
 use crate::base::text::counted;
-use crate::base::{Alphabet, Symbol, SymbolCache, Word};
+use crate::base::{Alphabet, Symbol, Word};
 use crate::sample::{Example, Observation};
 
 pub(super) const FORMAT: Format = Format {
@@ -15,6 +17,11 @@ pub(super) const FORMAT: Format = Format {
     write: Some(write),
 };
 
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    let blanks = memchr::memchr3_iter(b' ', b'\t', b'\r', line.as_bytes());
+    lines::split_at(line, blanks).filter(|field| !field.is_empty())
+}
+
 /// A number, perhaps with FlexFringe's attributes after it.
 fn number(field: &str) -> Option<usize> {
     field
@@ -24,11 +31,7 @@ fn number(field: &str) -> Option<usize> {
 }
 
 fn header(line: &str) -> Option<usize> {
-    match line
-        .split_ascii_whitespace()
-        .map(number)
-        .collect::<Vec<_>>()[..]
-    {
+    match fields(line).map(number).collect::<Vec<_>>()[..] {
         [Some(n_words), Some(_)] => Some(n_words),
         _ => None,
     }
@@ -36,7 +39,7 @@ fn header(line: &str) -> Option<usize> {
 
 /// Whether the field at `position` counts the fields after it.
 fn has_length_at(line: &str, position: usize) -> bool {
-    let mut fields = line.split_ascii_whitespace().skip(position);
+    let mut fields = fields(line).skip(position);
     fields.next().and_then(number) == Some(fields.count())
 }
 
@@ -67,74 +70,27 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
             .count()
     };
     let has_labels = support(1) >= support(0);
-    let symbols = || {
-        body().flat_map(|(_, line)| {
-            line.split_ascii_whitespace()
-                .skip(1 + usize::from(has_labels))
-        })
+    let symbols = || body().flat_map(|(_, line)| fields(line).skip(1 + usize::from(has_labels)));
+    let read_with = |has_outputs| {
+        let layout = Layout {
+            has_labels,
+            has_outputs,
+            has_attributes: first.contains(':'),
+        };
+        let read_line =
+            |buffers: &mut _, number, line| Ok(layout.read_line(buffers, line)?.on_line(number));
+        lines::read_each(reader.budget, body(), read_line)
     };
-    let has_outputs = symbols().next().is_some() && symbols().all(|symbol| symbol.contains('/'));
-    let has_attributes = first.contains(':');
-
-    let mut cache = SymbolCache::default();
-    let mut examples = Vec::with_capacity(expected.min(reader.text.len() / 2));
-    let (mut input, mut output) = (Vec::new(), Vec::new());
-    let mut has_negatives = false;
-    for (line_number, line) in body() {
-        reader.poll(examples.len())?;
-        let refuse = |message: String| ReadError::at(line_number, message);
-        let mut fields = line.split_ascii_whitespace();
-        let observation = match has_labels.then(|| fields.next()).flatten() {
-            None => Observation::Member,
-            Some("1" | "+") => Observation::Label(true),
-            Some("0" | "-") => Observation::Label(false),
-            Some("-1" | "?") => Observation::Unlabelled,
-            Some(_) if has_outputs => Observation::Unlabelled,
-            Some(label) => {
-                return Err(refuse(format!(
-                    "expected the label 1, 0 or -1 (unlabelled), found `{label}`"
-                )));
-            }
-        };
-        has_negatives |= observation == Observation::Label(false);
-        let length = fields
-            .next()
-            .and_then(number)
-            .ok_or_else(|| refuse("expected the length of the word".into()))?;
-        input.clear();
-        output.clear();
-        for field in fields {
-            let (name, data) = if has_outputs {
-                field.split_once('/').unwrap_or((field, ""))
-            } else {
-                (field, "")
-            };
-            let name = if has_attributes {
-                name.split(':').next().unwrap_or(name)
-            } else {
-                name
-            };
-            if name.is_empty() || (has_outputs && data.is_empty()) {
-                return Err(refuse(format!("`{field}` lacks its input or its output")));
-            }
-            input.push(cache.get(name));
-            if has_outputs {
-                output.push(cache.get(data));
-            }
-        }
-        if input.len() != length {
-            return Err(refuse(format!(
-                "the length is given as {length}, but the line has {}",
-                counted(input.len(), "symbol")
-            )));
-        }
-        let observation = if has_outputs {
-            Observation::Output(output[..].into(), None)
-        } else {
-            observation
-        };
-        examples.push(Example::new(Word::from(&input[..]), observation).on_line(line_number));
-    }
+    // Lines are traces if every symbol has a slash, which need not be checked where reading them so succeeds.
+    let has_slash = |symbol: &str| symbol.contains('/');
+    let (examples, has_outputs) = match symbols()
+        .next()
+        .is_some_and(has_slash)
+        .then(|| read_with(true))
+    {
+        Some(traces) if traces.is_ok() || symbols().all(has_slash) => (traces?, true),
+        _ => (read_with(false)?, false),
+    };
     if examples.len() != expected {
         let hint = if examples.len() < expected {
             "; it may be cut short"
@@ -150,10 +106,94 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
             ),
         ));
     }
-    if has_outputs && has_negatives {
+    let is_negative = |(_, line): (usize, &str)| matches!(fields(line).next(), Some("0" | "-"));
+    if has_outputs && has_labels && body().any(is_negative) {
         reader.notes.push("every symbol has a slash, so the lines were read as input/output traces and their labels were left out".into());
     }
     Ok(examples.into())
+}
+
+struct Layout {
+    has_labels: bool,
+    has_outputs: bool,
+    has_attributes: bool,
+}
+
+#[derive(Default)]
+struct Buffers<'a> {
+    input: Vec<Symbol>,
+    output: Vec<Symbol>,
+    events: FxHashMap<&'a str, (Symbol, Option<Symbol>)>,
+}
+
+impl Layout {
+    fn read_line<'a>(&self, buffers: &mut Buffers<'a>, line: &'a str) -> Result<Example, String> {
+        let Buffers {
+            input,
+            output,
+            events,
+        } = buffers;
+        let mut fields = fields(line);
+        let observation = match self.has_labels.then(|| fields.next()).flatten() {
+            None => Observation::Member,
+            Some("1" | "+") => Observation::Label(true),
+            Some("0" | "-") => Observation::Label(false),
+            Some("-1" | "?") => Observation::Unlabelled,
+            Some(_) if self.has_outputs => Observation::Unlabelled,
+            Some(label) => {
+                return Err(format!(
+                    "expected the label 1, 0 or -1 (unlabelled), found `{label}`"
+                ));
+            }
+        };
+        let length = fields
+            .next()
+            .and_then(number)
+            .ok_or("expected the length of the word")?;
+        input.clear();
+        output.clear();
+        for field in fields {
+            let event = match field.as_bytes() {
+                &[byte] if !self.has_outputs && byte != b':' => (char::from(byte).into(), None),
+                _ if let Some(&event) = events.get(field) => event,
+                _ => *events.entry(field).or_insert(self.read_event(field)?),
+            };
+            input.push(event.0);
+            output.extend(event.1);
+        }
+        if input.len() != length {
+            return Err(format!(
+                "the length is given as {length}, but the line has {}",
+                counted(input.len(), "symbol")
+            ));
+        }
+        let observation = if self.has_outputs {
+            Observation::Output(output[..].into(), None)
+        } else {
+            observation
+        };
+        Ok(Example::new(Word::from(&input[..]), observation))
+    }
+
+    fn read_event(&self, field: &str) -> Result<(Symbol, Option<Symbol>), String> {
+        let (name, data) = if self.has_outputs {
+            field.split_once('/').unwrap_or((field, ""))
+        } else {
+            (field, "")
+        };
+        let name = if self.has_attributes {
+            name.split(':').next().unwrap_or(name)
+        } else {
+            name
+        };
+        if name.is_empty() || (self.has_outputs && data.is_empty()) {
+            return Err(format!("`{field}` lacks its input or its output"));
+        }
+        Ok((
+            Symbol::new(name),
+            self.has_outputs.then(|| Symbol::new(data)),
+        ))
+    }
 }
 
 fn write(content: &Content) -> Result<String, String> {

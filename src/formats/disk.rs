@@ -1,6 +1,5 @@
 //! Bytes to text, and text to files.
 
-use std::borrow::Cow;
 use std::io::{Read, Write};
 use std::path::Path;
 
@@ -46,15 +45,14 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String, String> {
             encoding.name()
         )
     };
-    let text = match encoding.decode_without_bom_handling_and_without_replacement(&bytes) {
-        Some(Cow::Owned(text)) => text,
-        // The bytes are the text already, and a large file should not be held twice.
-        Some(Cow::Borrowed(_)) => {
-            String::from_utf8(bytes).map_err(|error| refusal(error.as_bytes()))?
-        }
-        None => return Err(refusal(&bytes)),
+    // The bytes of UTF-8 are the text already, and a large file should not be held twice.
+    let text = if encoding == UTF_8 {
+        String::from_utf8(bytes).map_err(|error| refusal(error.as_bytes()))?
+    } else {
+        let decoded = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+        decoded.ok_or_else(|| refusal(&bytes))?.into_owned()
     };
-    match text.find('\0') {
+    match memchr::memchr(0, text.as_bytes()) {
         Some(offset) => Err(format!(
             "line {} has a zero byte, so this is not text; save the file as UTF-8",
             super::lines::number_at(&text, offset)

@@ -104,16 +104,8 @@ impl<'de> Deserialize<'de> for Field {
 }
 
 fn read(reader: &mut Reader) -> Result<Content, ReadError> {
-    let mut examples = Vec::new();
-    for (number, line) in lines::filled(reader.text) {
-        reader.poll(examples.len())?;
-        examples.push(
-            example(line)
-                .map_err(|message| ReadError::at(number, message))?
-                .on_line(number),
-        );
-    }
-    Ok(examples.into())
+    let read_line = |(): &mut (), number, line| Ok(example(line)?.on_line(number));
+    Ok(lines::read_each(reader.budget, lines::filled(reader.text), read_line)?.into())
 }
 
 fn example(text: &str) -> Result<Example, String> {

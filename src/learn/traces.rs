@@ -1,86 +1,169 @@
 //! A sample in the two forms that state merging knows: labelled words, and Mealy traces.
 
 use crate::automata::{Kind, TraceWriter};
-use crate::base::{Failure, Word};
+use crate::base::{Alphabet, Failure, Symbol, Word};
 use crate::sample::{Example, ExampleKind, Observation, kind_of, replay_steps};
 
-pub(super) struct Trace {
-    pub input: Word,
-    pub seen: Seen,
+const BATCH: usize = 32;
+
+/// A view of a sample. Only trajectories are copied, since they must be rewritten.
+pub(super) struct Traces<'a> {
+    pub sample: &'a [Example],
+    /// Of the machine that explains them.
+    pub kind: Kind,
+    /// What each trajectory reads, and its actions.
+    runs: Vec<(Word, Word)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Trace<'a> {
+    pub input: &'a [Symbol],
+    /// As long as the input, or empty if there is a label.
+    pub output: &'a [Symbol],
+    pub label: Option<bool>,
     /// Where its example stands in the sample.
     pub position: usize,
 }
 
-pub(super) enum Seen {
-    Label(bool),
-    /// As long as the input.
-    Output(Word),
+impl<'a> Traces<'a> {
+    pub fn new(sample: &'a [Example]) -> Result<Traces<'a>, Failure> {
+        let kind = match kind_of(sample)?.ok_or("there are no examples to learn from")? {
+            ExampleKind::Positive | ExampleKind::Labelled => Kind::Dfa,
+            ExampleKind::Pairs | ExampleKind::Timed => Kind::Mealy,
+            ExampleKind::Trajectories => Kind::Turing,
+        };
+        let (mut writer, mut runs) = (TraceWriter::default(), Vec::new());
+        for (position, example) in sample.iter().enumerate() {
+            let named = || format!("{} {}", example.brief(), example.place(position));
+            let word = example
+                .input
+                .as_word()
+                .ok_or_else(|| format!("a machine reads words, but {} is a natural", named()))?;
+            match &example.observation {
+                Observation::Output(output, _) if output.len() != word.len() => {
+                    return Err(format!("{} is not a Mealy trace, since its input and output differ in length; {FUNCTION_HINT}", named()).into());
+                }
+                Observation::Steps(steps) => {
+                    replay_steps(word, steps).map_err(|problem| {
+                        format!("no tape could have produced {}: {problem}", named())
+                    })?;
+                    runs.push(writer.trace(steps));
+                }
+                _ => {}
+            }
+        }
+        Ok(Traces { sample, kind, runs })
+    }
+
+    #[inline]
+    fn get(&self, position: usize) -> Trace<'_> {
+        let example = &self.sample[position];
+        let word = example.input.as_word().map_or(&[][..], |word| word);
+        let (input, output): (&[Symbol], &[Symbol]) = match &example.observation {
+            Observation::Output(output, _) => (word, output),
+            Observation::Steps(_) => (&self.runs[position].0, &self.runs[position].1),
+            _ => (word, &[]),
+        };
+        Trace {
+            input,
+            output,
+            label: example.label(),
+            position,
+        }
+    }
+
+    /// Unlabelled words are left out.
+    pub fn iter(&self) -> impl Iterator<Item = Trace<'_>> {
+        (0..self.sample.len())
+            .filter(|&position| {
+                !matches!(self.sample[position].observation, Observation::Unlabelled)
+            })
+            .map(|position| self.get(position))
+    }
+
+    /// The traces at scattered positions. A batch is read ahead, so that the waits for memory overlap.
+    #[inline]
+    pub fn at(&self, positions: &[u32]) -> impl Iterator<Item = Trace<'_>> {
+        positions.chunks(BATCH).flat_map(move |batch| {
+            let traces = batch
+                .iter()
+                .map(move |&position| self.get(position as usize));
+            for Trace { input, output, .. } in traces.clone() {
+                std::hint::black_box(
+                    [input.first(), input.last(), output.first(), output.last()]
+                        .map(Option::<&_>::copied),
+                );
+            }
+            traces
+        })
+    }
+
+    /// Their positions. Sorts on a number that packs the first symbols, and reads the words only to break ties.
+    pub fn in_dictionary_order(&self, inputs: &Alphabet) -> Vec<u32> {
+        let width = (inputs.len() + 1).next_power_of_two().ilog2().max(1);
+        let n_packed = u64::BITS / width;
+        let digit = |&symbol: &Symbol| inputs.column(symbol).map_or(0, |column| column as u64 + 1);
+        let key = |trace: Trace| {
+            let places = trace.input.iter().map(digit).zip(1..=n_packed);
+            places
+                .map(|(digit, place)| digit << (u64::BITS - place * width))
+                .sum::<u64>()
+        };
+        let mut order = Vec::with_capacity(self.sample.len());
+        order.extend(self.iter().map(|trace| (key(trace), trace.position)));
+        order.sort_unstable();
+        let rest = |position| {
+            self.get(position)
+                .input
+                .iter()
+                .skip(n_packed as usize)
+                .map(digit)
+        };
+        for tied in order.chunk_by_mut(|left, right| left.0 == right.0) {
+            tied.sort_by(|left, right| rest(left.1).cmp(rest(right.1)));
+        }
+        order.iter().map(|&(_, position)| position as u32).collect()
+    }
+
+    /// How many symbols two traces start with alike. Fails if they contradict each other there.
+    pub fn shared_length(&self, one: Trace, other: Trace) -> Result<usize, Failure> {
+        let shared = common_length(one.input, other.input);
+        let conflict = if self.kind == Kind::Dfa {
+            (one.label != other.label && shared == one.input.len().max(other.input.len()))
+                .then_some(shared)
+        } else {
+            Some(common_length(one.output, other.output) + 1).filter(|&length| length <= shared)
+        };
+        conflict.map_or(Ok(shared), |length| {
+            Err(contradiction(self.sample, self.kind, [one, other], length))
+        })
+    }
 }
 
-/// The kind of machine that explains `sample`, and its traces. Unlabelled words are left out.
-pub(super) fn traces(sample: &[Example]) -> Result<(Kind, Vec<Trace>), Failure> {
-    let kind = match kind_of(sample)?.ok_or("there are no examples to learn from")? {
-        ExampleKind::Positive | ExampleKind::Labelled => Kind::Dfa,
-        ExampleKind::Pairs | ExampleKind::Timed => Kind::Mealy,
-        ExampleKind::Trajectories => Kind::Turing,
-    };
-    let mut writer = TraceWriter::default();
-    let mut traces = Vec::with_capacity(sample.len());
-    for (position, example) in sample.iter().enumerate() {
-        let named = || format!("{} {}", example.brief(), example.place(position));
-        let word = example
-            .input
-            .as_word()
-            .ok_or_else(|| format!("a machine reads words, but {} is a natural", named()))?;
-        let (input, seen) = match &example.observation {
-            Observation::Unlabelled => continue,
-            Observation::Member => (word.clone(), Seen::Label(true)),
-            Observation::Label(label) => (word.clone(), Seen::Label(*label)),
-            Observation::Output(output, _) if output.len() == word.len() => {
-                (word.clone(), Seen::Output(output.clone()))
-            }
-            Observation::Output(..) => {
-                return Err(format!("{} is not a Mealy trace, since its input and output differ in length; {FUNCTION_HINT}", named()).into());
-            }
-            Observation::Steps(steps) => {
-                replay_steps(word, steps).map_err(|problem| {
-                    format!("no tape could have produced {}: {problem}", named())
-                })?;
-                let (reads, actions) = writer.trace(steps);
-                (reads, Seen::Output(actions))
-            }
-        };
-        traces.push(Trace {
-            input,
-            seen,
-            position,
-        });
-    }
-    Ok((kind, traces))
+pub(super) fn common_length(left: &[Symbol], right: &[Symbol]) -> usize {
+    left.iter()
+        .zip(right)
+        .take_while(|(left, right)| left == right)
+        .count()
 }
 
 const FUNCTION_HINT: &str =
     "to learn a Turing machine from the pairs of a function, use `enumeration(time: fn(n) = …)`";
 
 /// Says how two traces contradict each other, having read the same first `length` symbols.
-pub(super) fn contradiction(
-    sample: &[Example],
-    kind: Kind,
-    traces: [&Trace; 2],
-    length: usize,
-) -> Failure {
+fn contradiction(sample: &[Example], kind: Kind, traces: [Trace; 2], length: usize) -> Failure {
     let [first, second] = if traces[0].position < traces[1].position {
         traces
     } else {
         [traces[1], traces[0]]
     };
     let input = Word::from(&first.input[..length]).abbreviated();
-    let claim = |trace: &Trace| {
+    let claim = |trace: Trace| {
         let place = sample[trace.position].place(trace.position);
-        match &trace.seen {
-            Seen::Label(true) => format!("positive {place}"),
-            Seen::Label(false) => format!("negative {place}"),
-            Seen::Output(output) => format!("{:?} {place}", output[length - 1]),
+        match trace.label {
+            Some(true) => format!("positive {place}"),
+            Some(false) => format!("negative {place}"),
+            None => format!("{:?} {place}", trace.output[length - 1]),
         }
     };
     let (one, other) = (claim(first), claim(second));

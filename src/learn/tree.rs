@@ -1,9 +1,9 @@
 //! The observation tree: a path from the root for each example, and nothing else.
 
 use super::Learned;
-use super::traces::{Seen, Trace, contradiction, traces};
+use super::traces::{Trace, Traces, common_length};
 use crate::automata::{Automaton, Dfa, Kind, Machine, Mealy, State, Turing};
-use crate::base::{Alphabet, Budget, Failure, Limit, Stop, Symbol};
+use crate::base::{Alphabet, Budget, Failure, Limit, Stop};
 use crate::sample::Example;
 
 /// What was observed at a node: its label in a DFA's tree, and otherwise 1 more than the column
@@ -17,26 +17,29 @@ pub(super) const REJECT: Mark = 2;
 /// Node 0 stands for "no node".
 pub(super) const ROOT: u32 = 1;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Node {
+    pub id: u32,
+    pub parent: u32,
     /// The column of the symbol on the edge into it.
     pub column: u32,
     pub mark: Mark,
-    pub first_child: u32,
-    pub next_sibling: u32,
+    /// How many of the positive words end here. Repeats count.
+    pub n_positive: u32,
 }
 
 /// A machine before it is given a kind: a mark on each state and on each transition.
 pub(super) type Draft = Automaton<Mark, Mark>;
 
-/// The observation tree of a sample. It does not depend on the order of the examples.
+/// The observation tree of a sample. It does not depend on the order of the examples. Its nodes are
+/// not stored, since each learner lays them out in its own way.
 pub struct Tree<'a> {
-    sample: &'a [Example],
+    traces: Traces<'a>,
     pub(super) kind: Kind,
     pub(super) inputs: Alphabet,
     outputs: Alphabet,
-    /// In depth-first order, so that a subtree is one run of memory.
-    pub(super) nodes: Vec<Node>,
+    /// The positions of the traces, in dictionary order.
+    order: Vec<u32>,
     /// How many nodes have each mark.
     pub(super) mark_counts: Vec<usize>,
 }
@@ -44,62 +47,41 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     /// Fails if the examples contradict each other.
     pub fn new(budget: &Budget, sample: &'a [Example]) -> Result<Tree<'a>, Failure> {
-        let (kind, traces) = traces(sample)?;
+        let traces = Traces::new(sample)?;
         let inputs: Alphabet = traces
             .iter()
-            .flat_map(|trace| trace.input.iter().copied())
+            .flat_map(|trace| trace.input)
+            .copied()
             .collect();
         let outputs: Alphabet = traces
             .iter()
-            .flat_map(|trace| outputs_of(trace).iter().copied())
+            .flat_map(|trace| trace.output)
+            .copied()
             .collect();
-        let mut nodes = vec![Node::default(); 2];
-        let mut path = vec![ROOT];
-        let mut previous: Option<&Trace> = None;
-        for (number, trace) in in_dictionary_order(&inputs, &traces).enumerate() {
-            budget.poll_at(number)?;
-            let shared =
-                previous.map_or(0, |previous| common_length(&previous.input, &trace.input));
-            if let Some(previous) = previous
-                && let Some(length) = conflict(previous, trace, shared)
-            {
-                return Err(contradiction(sample, kind, [previous, trace], length));
-            }
-            let mut elder = path.get(shared + 1).copied();
-            path.truncate(shared + 1);
-            for (depth, &symbol) in trace.input.iter().enumerate().skip(shared) {
-                let node = nodes.len() as u32;
-                match elder.take() {
-                    Some(elder) => nodes[elder as usize].next_sibling = node,
-                    None => nodes[path[depth] as usize].first_child = node,
-                }
-                let output = outputs_of(trace)
-                    .get(depth)
-                    .and_then(|&output| outputs.column(output));
-                let column = inputs.column(symbol).unwrap_or_default() as u32;
-                nodes.push(Node {
-                    column,
-                    mark: output.map_or(UNMARKED, |column| column as Mark + 1),
-                    ..Node::default()
-                });
-                path.push(node);
-            }
-            budget.allow(Limit::Cells, nodes.len())?;
-            if let Seen::Label(label) = trace.seen {
-                nodes[path[trace.input.len()] as usize].mark = if label { ACCEPT } else { REJECT };
-            }
-            previous = Some(trace);
-        }
         let mut mark_counts = vec![0; (outputs.len() + 1).max(3)];
-        nodes[1..]
-            .iter()
-            .for_each(|node| mark_counts[node.mark as usize] += 1);
+        let (mut previous, mut n_nodes) = (None, 1);
+        let order = traces.in_dictionary_order(&inputs);
+        for (number, trace) in traces.at(&order).enumerate() {
+            budget.poll_at(number)?;
+            let fork = previous
+                .replace(trace)
+                .map_or(Ok(0), |previous| traces.shared_length(previous, trace))?;
+            if number > 0 && fork == trace.input.len() {
+                continue;
+            }
+            n_nodes += trace.input.len() - fork;
+            budget.allow(Limit::Cells, n_nodes)?;
+            for depth in fork + usize::from(!trace.input.is_empty())..=trace.input.len() {
+                mark_counts[mark_at(&outputs, trace, depth) as usize] += 1;
+            }
+        }
+        mark_counts[UNMARKED as usize] = n_nodes - mark_counts[1..].iter().sum::<usize>();
         Ok(Tree {
-            sample,
-            kind,
+            kind: traces.kind,
+            traces,
             inputs,
             outputs,
-            nodes,
+            order,
             mark_counts,
         })
     }
@@ -118,72 +100,68 @@ impl<'a> Tree<'a> {
     }
 
     pub fn n_nodes(&self) -> usize {
-        self.nodes.len() - 1
+        self.mark_counts.iter().sum()
     }
 
     pub(super) fn marks_edges(&self) -> bool {
         self.kind != Kind::Dfa
     }
 
-    pub(super) fn children(&self, node: u32) -> impl Iterator<Item = u32> {
-        let present = |node: u32| (node != 0).then_some(node);
-        let first = present(self.nodes[node as usize].first_child);
-        std::iter::successors(first, move |&child| {
-            present(self.nodes[child as usize].next_sibling)
-        })
-    }
-
-    /// For each node, how many of the positive words visit it, and how many end there. Repeats count.
-    pub(super) fn positive_counts(&self) -> (Vec<u32>, Vec<u32>) {
-        let mut ends = vec![0; self.nodes.len()];
-        let positives = self
-            .sample
-            .iter()
-            .filter(|example| example.label() == Some(true));
-        for word in positives.filter_map(|example| example.input.as_word()) {
-            let step = |node, &symbol| {
-                let column = self.inputs.column(symbol)? as u32;
-                self.children(node)
-                    .find(|&child| self.nodes[child as usize].column == column)
-            };
-            ends[word.iter().try_fold(ROOT, step).unwrap_or_default() as usize] += 1;
+    /// Shows the nodes in depth-first order, which is that of their numbers, so that a subtree can be
+    /// one run of memory. The root's parent is 0.
+    #[inline]
+    pub(super) fn for_each_node(&self, mut visit: impl FnMut(Node)) {
+        let mut node = Node {
+            id: ROOT,
+            parent: 0,
+            column: 0,
+            mark: UNMARKED,
+            n_positive: 0,
+        };
+        let mut path = vec![ROOT];
+        let mut previous = &[][..];
+        for trace in self.traces.at(&self.order) {
+            let fork = common_length(std::mem::replace(&mut previous, trace.input), trace.input);
+            path.truncate(fork + 1);
+            for (depth, &symbol) in trace.input.iter().enumerate().skip(fork) {
+                visit(node);
+                node = Node {
+                    id: node.id + 1,
+                    parent: path[depth],
+                    column: self.inputs.column(symbol).unwrap_or_default() as u32,
+                    mark: mark_at(&self.outputs, trace, depth + 1),
+                    n_positive: 0,
+                };
+                path.push(node.id);
+            }
+            node.mark = mark_at(&self.outputs, trace, trace.input.len());
+            node.n_positive += u32::from(trace.label == Some(true));
         }
-        let mut visits = ends.clone();
-        for node in (ROOT..self.nodes.len() as u32).rev() {
-            visits[node as usize] += self
-                .children(node)
-                .map(|child| visits[child as usize])
-                .sum::<u32>();
-        }
-        (visits, ends)
+        visit(node);
     }
 
     /// The tree itself, numbered breadth first.
     pub(super) fn draft(&self, budget: &Budget) -> Result<Draft, Stop> {
-        let node = |index: u32| self.nodes[index as usize];
-        let label = |&index: &u32| {
-            if self.marks_edges() {
-                UNMARKED
+        let mut draft = Draft::new(self.inputs.clone(), UNMARKED);
+        for _ in 1..self.n_nodes() {
+            draft.add_state(budget, UNMARKED)?;
+        }
+        self.for_each_node(|node| {
+            let (on_state, on_edge) = if self.marks_edges() {
+                (UNMARKED, node.mark)
             } else {
-                node(index).mark
+                (node.mark, UNMARKED)
+            };
+            draft.set_label(node.id - ROOT, on_state);
+            if node.id != ROOT {
+                draft.set(
+                    node.parent - ROOT,
+                    node.column as usize,
+                    Some((node.id - ROOT, on_edge)),
+                );
             }
-        };
-        let step = |&parent: &u32, column: usize| {
-            let child = self
-                .children(parent)
-                .find(|&child| node(child).column as usize == column);
-            Ok(child.map(|child| {
-                (
-                    child,
-                    if self.marks_edges() {
-                        node(child).mark
-                    } else {
-                        UNMARKED
-                    },
-                )
-            }))
-        };
-        Ok(Draft::explore(budget, self.inputs.clone(), ROOT, label, step)?.0)
+        });
+        draft.restricted(budget, 0, &self.inputs)
     }
 
     /// The tree as a DFA or a Mealy machine; trajectories give their transducer. In a DFA, the
@@ -236,7 +214,7 @@ impl<'a> Tree<'a> {
     pub(super) fn conclude(&self, budget: &Budget, draft: &Draft) -> Result<Learned, Failure> {
         Ok(Learned {
             looks_memorised: self.looks_memorised(draft),
-            ..Learned::replayed(budget, self.machine(draft), self.sample)?
+            ..Learned::replayed(budget, self.machine(draft), self.traces.sample)?
         })
     }
 
@@ -287,58 +265,16 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn outputs_of(trace: &Trace) -> &[Symbol] {
-    match &trace.seen {
-        Seen::Output(output) => output,
-        Seen::Label(_) => &[],
+/// What a trace says of the node that its first `depth` symbols lead to.
+#[inline]
+fn mark_at(outputs: &Alphabet, trace: Trace, depth: usize) -> Mark {
+    match trace.label {
+        Some(_) if depth < trace.input.len() => UNMARKED,
+        Some(true) => ACCEPT,
+        Some(false) => REJECT,
+        None => trace.output[..depth]
+            .last()
+            .and_then(|&output| outputs.column(output))
+            .map_or(UNMARKED, |column| column as Mark + 1),
     }
-}
-
-fn common_length(left: &[Symbol], right: &[Symbol]) -> usize {
-    left.iter()
-        .zip(right)
-        .take_while(|(left, right)| left == right)
-        .count()
-}
-
-/// The length of the input on which two traces disagree, given that they share `shared` symbols.
-fn conflict(left: &Trace, right: &Trace, shared: usize) -> Option<usize> {
-    match (&left.seen, &right.seen) {
-        (Seen::Label(one), Seen::Label(other)) => {
-            (one != other && shared == left.input.len().max(right.input.len())).then_some(shared)
-        }
-        _ => Some(common_length(outputs_of(left), outputs_of(right)) + 1)
-            .filter(|&length| length <= shared),
-    }
-}
-
-/// Sorts on a number that packs the first symbols, and reads the words only to break ties.
-fn in_dictionary_order<'a>(
-    inputs: &Alphabet,
-    traces: &'a [Trace],
-) -> impl Iterator<Item = &'a Trace> {
-    let width = (inputs.len() + 1).next_power_of_two().ilog2().max(1);
-    let n_packed = (u64::BITS / width) as usize;
-    let digits = |index: usize| {
-        traces[index]
-            .input
-            .iter()
-            .map(|&symbol| inputs.column(symbol).map_or(0, |column| column as u64 + 1))
-    };
-    let key = |index| {
-        digits(index)
-            .zip(1..=n_packed as u32)
-            .map(|(digit, place)| digit << (u64::BITS - place * width))
-            .sum::<u64>()
-    };
-    let mut order: Vec<(u64, usize)> = (0..traces.len()).map(|index| (key(index), index)).collect();
-    order.sort_unstable();
-    for tied in order.chunk_by_mut(|left, right| left.0 == right.0) {
-        tied.sort_by(|left, right| {
-            digits(left.1)
-                .skip(n_packed)
-                .cmp(digits(right.1).skip(n_packed))
-        });
-    }
-    order.into_iter().map(|(_, index)| &traces[index])
 }

@@ -158,7 +158,7 @@ impl Beam<'_> {
                 score: base + gain,
             };
             scratch.work = WORK_PER_MEMBER;
-            for rank in 0..n_reds as u32 {
+            for rank in merger.candidates(scratch, blue, 0) {
                 if let Some(evidence) = merger.try_merge(scratch, blue, rank) {
                     let hint = self
                         .hints

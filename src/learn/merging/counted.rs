@@ -5,10 +5,10 @@
 use std::sync::Arc;
 
 use super::PER_BIT;
-use super::graph::{Graph, NodeId, Pairs, Standing};
+use super::graph::{Graph, NodeId, Pairs, Pile, Standing};
 use super::linked::{self, Linked};
 use crate::learn::Tree;
-use crate::learn::tree::Mark;
+use crate::learn::tree::{Mark, ROOT};
 
 /// Jeffreys's prior for the ways out of a state.
 const PSEUDOCOUNT: f64 = 0.5;
@@ -24,7 +24,7 @@ pub struct Counted {
     /// The logarithms of the rising factorials in the Dirichlet-multinomial likelihood: for one
     /// way out of a node, and for all of them.
     rising: Arc<[Vec<i64>; 2]>,
-    inner_log: Vec<linked::Change>,
+    inner_log: Pile<linked::Change>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,15 @@ pub enum Change {
 
 impl Counted {
     pub fn new(tree: &Tree) -> Counted {
-        let (visits, ends) = tree.positive_counts();
+        let (mut ends, mut parents) = (vec![0], vec![0]);
+        tree.for_each_node(|node| {
+            ends.push(node.n_positive);
+            parents.push(node.parent as usize);
+        });
+        let mut visits = ends.clone();
+        for node in (ROOT as usize + 1..visits.len()).rev() {
+            visits[parents[node]] += visits[node];
+        }
         let total: usize = visits.iter().map(|&count| count as usize).sum();
         let rising = |base: f64| {
             let sums = (0..=total).scan(0.0, |sum, count| {
@@ -54,7 +62,7 @@ impl Counted {
                 rising(PSEUDOCOUNT),
                 rising(PSEUDOCOUNT * (width + 1) as f64),
             ]),
-            inner_log: Vec::new(),
+            inner_log: Pile::default(),
         }
     }
 
@@ -67,7 +75,7 @@ impl Counted {
 
     /// Adds to a count, and gives what it was.
     #[inline]
-    fn add(&mut self, slot: usize, count: u32, log: &mut Vec<Change>) -> u32 {
+    fn add(&mut self, slot: usize, count: u32, log: &mut Pile<Change>) -> u32 {
         log.push(Change::Added {
             slot: slot as u32,
             count,
@@ -84,15 +92,13 @@ impl Counted {
 impl Graph for Counted {
     type Change = Change;
 
-    const UNDOES_WEIGHTS: bool = true;
-
     #[inline]
     fn absorb(
         &mut self,
         into: NodeId,
         from: NodeId,
         pairs: &mut Pairs,
-        log: &mut Vec<Change>,
+        log: &mut Pile<Change>,
     ) -> Option<i32> {
         let mut gain = 0;
         let (visits, ends) = (
@@ -105,9 +111,8 @@ impl Graph for Counted {
                 let count = self.counts[child as usize];
                 let twin = || {
                     self.linked
-                        .branches(into)
-                        .find(|&(_, other)| other == column)
-                        .map(|(twin, _)| twin as usize)
+                        .child(into, column as u32)
+                        .map(|twin| twin as usize)
                 };
                 let Some(slot) = row
                     .map(|row| row + column)
@@ -132,7 +137,11 @@ impl Graph for Counted {
             gain += self.pooled(0, old_ends, ends) - self.pooled(1, old_visits, visits);
         }
         let agreed = self.linked.absorb(into, from, pairs, &mut self.inner_log);
-        log.extend(self.inner_log.drain(..).map(Change::Linked));
+        self.inner_log
+            .as_slice()
+            .iter()
+            .for_each(|&change| log.push(Change::Linked(change)));
+        self.inner_log.clear();
         agreed.map(|_| gain as i32)
     }
 

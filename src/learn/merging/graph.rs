@@ -5,13 +5,16 @@ use crate::learn::tree::Mark;
 /// A node's number; 0 stands for none.
 pub type NodeId = u32;
 
+/// The pairs that are fetched at once.
+pub const BATCH: usize = 64;
+
 /// A red core, with trees hanging from it.
 pub trait Graph: Clone + Send + Sync {
     /// Enough to take back one change.
     type Change: Copy + Send + Sync;
 
-    /// Whether taking back the changes of a fold also restores the weights.
-    const UNDOES_WEIGHTS: bool;
+    /// Reads what absorbing these pairs will need, so that the waits for memory overlap.
+    fn fetch(&self, _pairs: &[(NodeId, NodeId)]) {}
 
     /// Gives `into` the mark and the children of `from`, and queues the pairs of children that
     /// must follow. The result is the worth of the marks that agree, or none if any disagree.
@@ -20,10 +23,17 @@ pub trait Graph: Clone + Send + Sync {
         into: NodeId,
         from: NodeId,
         pairs: &mut Pairs,
-        log: &mut Vec<Self::Change>,
+        log: &mut Pile<Self::Change>,
     ) -> Option<i32>;
 
+    /// Weights are left as they are.
     fn undo(&mut self, change: Self::Change);
+
+    /// Drops red nodes that `blue` cannot merge with, where that is quicker than folding each, and
+    /// gives the work in folded pairs. Those that are left may still fail.
+    fn sift(&self, _blue: NodeId, _reds: &mut Vec<NodeId>, _sieve: &mut Sieve) -> u64 {
+        0
+    }
 
     /// The target of a red node's edge, and the edge's mark.
     fn edge(&self, red: NodeId, column: usize) -> Option<(NodeId, Mark)>;
@@ -72,30 +82,57 @@ impl Standing {
     }
 }
 
-/// The pairs of one fold, in the order met. Pushing does not branch on the data, since whether
-/// two nodes share a child is as good as random.
-#[derive(Default)]
-pub struct Pairs {
-    slots: Vec<(NodeId, NodeId)>,
+/// The pairs of one fold, in the order met.
+pub type Pairs = Pile<(NodeId, NodeId)>;
+
+/// A list whose `push_if` does not branch on the data, since whether two nodes share a child is as
+/// good as random.
+#[derive(Clone)]
+pub struct Pile<T> {
+    slots: Vec<T>,
     len: usize,
 }
 
-impl Pairs {
+impl<T> Default for Pile<T> {
+    fn default() -> Self {
+        Pile {
+            slots: Vec::new(),
+            len: 0,
+        }
+    }
+}
+
+impl<T> Pile<T> {
     pub fn clear(&mut self) {
         self.len = 0;
     }
 
     #[inline]
-    pub fn push_if(&mut self, wanted: bool, pair: (NodeId, NodeId)) {
+    pub fn push_if(&mut self, wanted: bool, item: T) {
         match self.slots.get_mut(self.len) {
-            Some(slot) => *slot = pair,
-            None => self.slots.push(pair),
+            Some(slot) => *slot = item,
+            None => self.slots.push(item),
         }
         self.len += usize::from(wanted);
     }
 
     #[inline]
-    pub fn as_slice(&self) -> &[(NodeId, NodeId)] {
+    pub fn push(&mut self, item: T) {
+        self.push_if(true, item);
+    }
+
+    #[inline]
+    pub fn as_slice(&self) -> &[T] {
         &self.slots[..self.len]
     }
+}
+
+/// Buffers for [`Graph::sift`], which walks down from many red nodes in step with one blue node.
+#[derive(Default)]
+pub struct Sieve {
+    /// A red node's position in the list, and the node that its walk has come to.
+    pub walkers: Vec<(u32, NodeId)>,
+    /// Nodes below the blue one that are still to visit, each with its run of `walkers`.
+    pub waiting: Vec<(NodeId, usize, usize)>,
+    pub is_refuted: Vec<bool>,
 }

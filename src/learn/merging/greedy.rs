@@ -69,6 +69,7 @@ pub fn merge_greedily(
 ) -> Result<Option<Draft>, Stop> {
     with_graph!(tree, &score.worth(tree), graph => {
         let mut merger = Merger::new(graph, tree.inputs.len());
+        merger.keeps_weights = order != Order::Canonical;
         let mut scratch = Scratch::default();
         while !merger.blues.is_empty() {
             budget.poll()?;
@@ -91,7 +92,11 @@ impl<G: Graph> Merger<G> {
                     self.compare_words(&self.blues[left], &self.blues[right])
                 });
                 let blue = blue.unwrap_or_default();
-                if (0..self.n_reds() as u32).any(|rank| self.merge(scratch, blue, rank).is_some()) {
+                if self
+                    .candidates(scratch, blue, 0)
+                    .into_iter()
+                    .any(|rank| self.merge(scratch, blue, rank).is_some())
+                {
                     return;
                 }
                 (blue, None)

@@ -3,7 +3,8 @@
 //! than identity.
 
 use super::PER_BIT;
-use super::graph::NodeId;
+use super::graph::{Graph, NodeId};
+use super::linked::Linked;
 use crate::automata::State;
 use crate::base::Rng;
 use crate::learn::Tree;
@@ -14,7 +15,7 @@ const STRONGEST: f64 = 6.0;
 /// The likeness that speaks neither for a merge nor against it.
 const NEUTRAL: f64 = 0.6;
 /// Fewer labels than this cannot single out a state.
-const LEAST_LABELS: u32 = 16;
+const LEAST_LABELS: i64 = 16;
 const NOWHERE: State = State::MAX;
 
 /// A state's behaviour, as one bit for each of some random words.
@@ -29,7 +30,11 @@ pub struct Hints {
 
 impl Hints {
     pub fn new(tree: &Tree, draft: &Draft) -> Hints {
-        let near_miss = NearMiss { tree, draft };
+        let near_miss = NearMiss {
+            tree,
+            graph: Linked::new(tree, &[0, 1, 1]),
+            draft,
+        };
         Hints {
             states: near_miss.likeliest_states(),
             signatures: near_miss.signatures(),
@@ -55,19 +60,17 @@ impl Hints {
 
 struct NearMiss<'a> {
     tree: &'a Tree<'a>,
+    /// The tree, in which a node weighs as much as it has labels below it.
+    graph: Linked,
     draft: &'a Draft,
 }
 
 impl NearMiss<'_> {
-    fn step(&self, state: State, column: u32) -> State {
+    fn step(&self, state: State, column: usize) -> State {
         (state != NOWHERE)
-            .then(|| self.draft.row(state)[column as usize])
+            .then(|| self.draft.row(state)[column])
             .flatten()
             .map_or(NOWHERE, |(to, _)| to)
-    }
-
-    fn step_to(&self, state: State, child: NodeId) -> State {
-        self.step(state, self.tree.nodes[child as usize].column)
     }
 
     fn accepts(&self, state: State) -> bool {
@@ -80,8 +83,8 @@ impl NearMiss<'_> {
             Rng::new(0),
         );
         for probe in 0..N_PROBES {
-            let word: Vec<u32> = (0..8 + probe % 4)
-                .map(|_| rng.below(self.tree.inputs.len()) as u32)
+            let word: Vec<usize> = (0..8 + probe % 4)
+                .map(|_| rng.below(self.tree.inputs.len()))
                 .collect();
             for (state, signature) in (0..).zip(&mut signatures) {
                 let end = word
@@ -104,16 +107,16 @@ impl NearMiss<'_> {
         waiting.clear();
         waiting.push((node, state));
         while let Some((node, state)) = waiting.pop() {
-            let mark = self.tree.nodes[node as usize].mark;
+            let mark = self.graph.state_mark(node);
             n_seen += u32::from(mark != UNMARKED);
             n_wrong += u32::from(mark != UNMARKED && (mark == ACCEPT) != self.accepts(state));
             if n_wrong > 5 + n_seen / 4 {
                 return None;
             }
             waiting.extend(
-                self.tree
-                    .children(node)
-                    .map(|child| (child, self.step_to(state, child))),
+                self.graph
+                    .branches(node)
+                    .map(|(child, column)| (child, self.step(state, column))),
             );
         }
         // By Hoeffding's bound, guessing gives such a lead to few of the states.
@@ -126,24 +129,15 @@ impl NearMiss<'_> {
     /// The state that a node leads to fits the labels below it even if they were only memorised, so
     /// another state that fits most of them is more telling.
     fn likeliest_states(&self) -> Vec<State> {
-        let NearMiss { tree, draft } = self;
-        let nodes = ROOT..tree.nodes.len() as NodeId;
-        let mut n_labels = vec![0u32; tree.nodes.len()];
-        for node in nodes.clone().rev() {
-            let below: u32 = tree
-                .children(node)
-                .map(|child| n_labels[child as usize])
-                .sum();
-            n_labels[node as usize] = below + u32::from(tree.nodes[node as usize].mark != UNMARKED);
-        }
-        let (mut own, mut likeliest) = (vec![0; tree.nodes.len()], vec![0; tree.nodes.len()]);
+        let NearMiss { tree, graph, draft } = self;
+        let (mut own, mut likeliest) = (vec![0; tree.n_nodes() + 1], vec![0; tree.n_nodes() + 1]);
         let (mut traffic, mut waiting) = (vec![0; draft.n_states()], Vec::new());
-        for node in nodes {
+        for node in ROOT..=tree.n_nodes() as NodeId {
             let reached = own[node as usize];
             if reached != NOWHERE {
                 traffic[reached as usize] += 1;
             }
-            if n_labels[node as usize] >= LEAST_LABELS {
+            if graph.standing(node).weight() >= LEAST_LABELS {
                 let others = draft.states().filter(|&state| state != reached);
                 let best = others
                     .filter_map(|state| Some((self.n_errors(&mut waiting, node, state)?, state)))
@@ -151,9 +145,9 @@ impl NearMiss<'_> {
                 likeliest[node as usize] =
                     best.map_or(likeliest[node as usize], |(_, state)| state);
             }
-            for child in tree.children(node) {
-                own[child as usize] = self.step_to(reached, child);
-                likeliest[child as usize] = self.step_to(likeliest[node as usize], child);
+            for (child, column) in graph.branches(node) {
+                own[child as usize] = self.step(reached, column);
+                likeliest[child as usize] = self.step(likeliest[node as usize], column);
             }
         }
         // A state that few nodes lead to was made to fit them.

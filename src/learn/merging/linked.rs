@@ -1,9 +1,14 @@
 //! The layout for any alphabet: children are linked lists, so that memory does not grow with the
 //! number of symbols, and only red nodes have a full row.
 
-use super::graph::{Graph, NodeId, Pairs, Standing};
+use super::graph::{BATCH, Graph, NodeId, Pairs, Pile, Standing};
 use crate::learn::Tree;
-use crate::learn::tree::{Mark, UNMARKED};
+use crate::learn::tree::{Mark, ROOT, UNMARKED};
+
+/// How far `fetch` reads along a list of children.
+const N_FETCHED_SIBLINGS: usize = 6;
+/// A chain counts as one pair of work, so it must not take much longer.
+const LONGEST_CHAIN: usize = 9;
 
 #[derive(Clone)]
 pub struct Linked {
@@ -15,7 +20,7 @@ pub struct Linked {
     marks_edges: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Node {
     column: u32,
     mark: Mark,
@@ -33,22 +38,25 @@ pub enum Change {
 
 impl Linked {
     pub fn new(tree: &Tree, worth: &[i32]) -> Linked {
-        let nodes = tree.nodes.iter().map(|node| Node {
-            column: node.column,
-            mark: node.mark,
-            first_child: node.first_child,
-            next_sibling: node.next_sibling,
-            standing: Standing::default(),
-        });
-        let (width, marks_edges) = (tree.inputs.len(), tree.marks_edges());
         let mut graph = Linked {
-            nodes: nodes.collect(),
+            nodes: Vec::with_capacity(tree.n_nodes() + 1),
             rows: Vec::new(),
-            width,
+            width: tree.inputs.len(),
             worth: worth.to_vec(),
-            marks_edges,
+            marks_edges: tree.marks_edges(),
         };
-        (1..tree.nodes.len() as NodeId)
+        graph.nodes.push(Node::default());
+        tree.for_each_node(|node| {
+            graph.nodes.push(Node {
+                column: node.column,
+                mark: node.mark,
+                ..Node::default()
+            });
+            if node.id != ROOT {
+                graph.adopt(node.parent, node.id);
+            }
+        });
+        (ROOT..=tree.n_nodes() as NodeId)
             .rev()
             .for_each(|id| graph.reweigh(id));
         graph
@@ -65,11 +73,47 @@ impl Linked {
         })
     }
 
+    /// Makes `child` the first of `parent`'s.
+    #[inline]
+    fn adopt(&mut self, parent: NodeId, child: NodeId) {
+        let sibling = std::mem::replace(&mut self.nodes[parent as usize].first_child, child);
+        self.nodes[child as usize].next_sibling = sibling;
+    }
+
+    /// A child of a node that is not red.
+    #[inline]
+    pub fn child(&self, parent: NodeId, column: u32) -> Option<NodeId> {
+        self.children(parent)
+            .find(|(_, child)| child.column == column)
+            .map(|(id, _)| id)
+    }
+
     /// The children of a node that is not red, each with its column.
     #[inline]
     pub fn branches(&self, id: NodeId) -> impl Iterator<Item = (NodeId, usize)> {
         self.children(id)
             .map(|(id, child)| (id, child.column as usize))
+    }
+
+    /// Where a chain of only children below `from` leads while the red core gives its outputs, and
+    /// their worth. Most of a large sample is such chains, and each is one run of memory.
+    #[inline]
+    fn agreed_chain(&self, into: NodeId, from: NodeId) -> Option<((NodeId, NodeId), i32)> {
+        let (mut rest, mut score) = ((into, from), 0);
+        for _ in 0..if self.marks_edges { LONGEST_CHAIN } else { 0 } {
+            if let Some(row) = self.row(rest.0)
+                && let Some((id, child)) = self.children(rest.1).next()
+                && let (twin, mark) = self.rows[row + child.column as usize]
+                && child.next_sibling == 0
+                && mark == child.mark
+            {
+                rest = (twin, id);
+                score += self.worth[mark as usize];
+            } else {
+                break;
+            }
+        }
+        (rest.1 != from).then_some((rest, score))
     }
 
     #[inline]
@@ -92,7 +136,22 @@ impl Linked {
 impl Graph for Linked {
     type Change = Change;
 
-    const UNDOES_WEIGHTS: bool = false;
+    #[inline]
+    fn fetch(&self, pairs: &[(NodeId, NodeId)]) {
+        let mut reached = [[0; 2]; BATCH];
+        for (both, &(into, from)) in reached.iter_mut().zip(pairs) {
+            *both = [into, from].map(|id| self.nodes[id as usize].first_child);
+            for step in (3..=LONGEST_CHAIN).step_by(3) {
+                std::hint::black_box(self.nodes.get(from as usize + step).map(|node| node.mark));
+            }
+        }
+        for _ in 0..N_FETCHED_SIBLINGS {
+            for id in reached[..pairs.len()].as_flattened_mut() {
+                *id = self.nodes[*id as usize].next_sibling;
+            }
+        }
+        std::hint::black_box(reached);
+    }
 
     #[inline(always)]
     fn absorb(
@@ -100,8 +159,12 @@ impl Graph for Linked {
         into: NodeId,
         from: NodeId,
         pairs: &mut Pairs,
-        log: &mut Vec<Change>,
+        log: &mut Pile<Change>,
     ) -> Option<i32> {
+        if let Some((rest, score)) = self.agreed_chain(into, from) {
+            pairs.push(rest);
+            return Some(score);
+        }
         let mut score = 0;
         match (self.state_mark(into), self.state_mark(from)) {
             (_, UNMARKED) => {}
@@ -120,23 +183,23 @@ impl Graph for Linked {
             let (twin, twin_mark) = match row {
                 Some(row) => self.rows[row + child.column as usize],
                 None => self
-                    .children(into)
-                    .find(|(_, twin)| twin.column == child.column)
-                    .map_or((0, UNMARKED), |(id, twin)| (id, self.edge_mark(twin))),
+                    .child(into, child.column)
+                    .map_or((0, UNMARKED), |twin| {
+                        (twin, self.edge_mark(&self.nodes[twin as usize]))
+                    }),
             };
             if twin != 0 {
                 if twin_mark != mark {
                     return None;
                 }
                 score += self.worth[mark as usize];
-                pairs.push_if(true, (twin, id));
+                pairs.push((twin, id));
             } else if let Some(row) = row {
                 let cell = row as u32 + child.column;
                 self.rows[cell as usize] = (id, mark);
                 log.push(Change::Filled { cell });
             } else {
-                self.nodes[id as usize].next_sibling =
-                    std::mem::replace(&mut self.nodes[into as usize].first_child, id);
+                self.adopt(into, id);
                 log.push(Change::Adopted {
                     parent: into,
                     old_sibling: child.next_sibling,
@@ -157,8 +220,9 @@ impl Graph for Linked {
                 old_sibling,
             } => {
                 let child = self.nodes[parent as usize].first_child;
-                self.nodes[parent as usize].first_child =
+                let sibling =
                     std::mem::replace(&mut self.nodes[child as usize].next_sibling, old_sibling);
+                self.nodes[parent as usize].first_child = sibling;
             }
         }
     }

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 pub use trail::{Play, Trail};
 
-use super::graph::{Graph, NodeId, Pairs};
+use super::graph::{BATCH, Graph, NodeId, Pairs, Pile, Sieve};
 use crate::base::{Alphabet, Budget, Stop};
 use crate::learn::tree::{Draft, ROOT};
 
@@ -22,6 +22,8 @@ pub struct Merger<G> {
     /// For each rank and column, whether that edge has been given its blue node.
     is_seen: Vec<bool>,
     n_merges: u32,
+    /// Keeping weights takes time, which an order that never asks for them can save.
+    pub keeps_weights: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +61,12 @@ pub struct Choice {
 /// Buffers that outlive a fold, and a count of the work done in them.
 pub struct Scratch<G: Graph> {
     pairs: Pairs,
-    log: Vec<G::Change>,
+    log: Pile<G::Change>,
+    sieve: Sieve,
+    /// The nodes that the last merge reweighed, parents first.
+    reweighed: Vec<NodeId>,
+    /// A bit for each node, set only within `note_touched`.
+    is_touched: Vec<u64>,
     /// Pairs of nodes folded, which measures time without a clock.
     pub work: u64,
 }
@@ -68,7 +75,10 @@ impl<G: Graph> Default for Scratch<G> {
     fn default() -> Self {
         Scratch {
             pairs: Pairs::default(),
-            log: Vec::new(),
+            log: Pile::default(),
+            sieve: Sieve::default(),
+            reweighed: Vec::new(),
+            is_touched: Vec::new(),
             work: 0,
         }
     }
@@ -83,6 +93,7 @@ impl<G: Graph> Merger<G> {
             blues: Vec::new(),
             is_seen: Vec::new(),
             n_merges: 0,
+            keeps_weights: true,
         };
         merger.add_red(Red {
             node: ROOT,
@@ -175,12 +186,17 @@ impl<G: Graph> Merger<G> {
         );
         scratch.log.clear();
         scratch.pairs.clear();
-        scratch.pairs.push_if(true, (red, node));
+        scratch.pairs.push((red, node));
         let (mut score, mut next) = (0i32, 0);
         let is_valid = loop {
             let Some(&(into, from)) = scratch.pairs.as_slice().get(next) else {
                 break true;
             };
+            if next % BATCH == 0
+                && let Some(batch) = scratch.pairs.as_slice().get(next..next + BATCH)
+            {
+                self.graph.fetch(batch);
+            }
             next += 1;
             let Some(gain) = self
                 .graph
@@ -206,6 +222,7 @@ impl<G: Graph> Merger<G> {
     fn take_back(&mut self, scratch: &Scratch<G>, node: NodeId, edge: Edge) {
         scratch
             .log
+            .as_slice()
             .iter()
             .rev()
             .for_each(|&change| self.graph.undo(change));
@@ -225,19 +242,59 @@ impl<G: Graph> Merger<G> {
         };
         self.blues.swap_remove(blue);
         self.n_merges += 1;
-        let mut is_touched = vec![false; self.reds.len()];
-        // A parent is met before its children, so going backwards weighs it after them.
-        for &(into, _) in scratch.pairs.as_slice().iter().rev() {
-            match self.graph.standing(into).rank() {
-                Some(rank) => is_touched[rank as usize] = true,
-                None => self.graph.reweigh(into),
+        let mut ranks = self.note_touched(scratch);
+        scratch
+            .reweighed
+            .iter()
+            .rev()
+            .for_each(|&node| self.graph.reweigh(node));
+        ranks.sort_unstable();
+        ranks.into_iter().for_each(|rank| self.find_blues(rank));
+        Some(score)
+    }
+
+    /// Lists the nodes that the last fold went into, once each: the ranks of the red ones as the
+    /// result, and the others in `reweighed`. A parent is first met before any of its children.
+    fn note_touched(&self, scratch: &mut Scratch<G>) -> Vec<u32> {
+        let Scratch {
+            pairs,
+            reweighed,
+            is_touched,
+            ..
+        } = scratch;
+        reweighed.clear();
+        for &(into, _) in pairs.as_slice() {
+            let (word, bit) = (into as usize / 64, 1 << (into % 64));
+            if word >= is_touched.len() {
+                is_touched.resize(word + 1, 0);
+            }
+            if is_touched[word] & bit == 0 {
+                is_touched[word] |= bit;
+                reweighed.push(into);
             }
         }
-        (0..)
-            .zip(is_touched)
-            .filter(|&(_, is_touched)| is_touched)
-            .for_each(|(rank, _)| self.find_blues(rank));
-        Some(score)
+        let mut ranks = Vec::new();
+        reweighed.retain(|&node| {
+            is_touched[node as usize / 64] = 0;
+            let rank = self.graph.standing(node).rank();
+            ranks.extend(rank);
+            rank.is_none() && self.keeps_weights
+        });
+        ranks
+    }
+
+    /// The ranks from `first` on that a blue node may merge with, in order. Some may still fail.
+    pub fn candidates(&self, scratch: &mut Scratch<G>, blue: usize, first: u32) -> Vec<u32> {
+        let mut reds: Vec<NodeId> = self.reds[first as usize..]
+            .iter()
+            .map(|red| red.node)
+            .collect();
+        scratch.work += self
+            .graph
+            .sift(self.blues[blue].node, &mut reds, &mut scratch.sieve);
+        reds.into_iter()
+            .filter_map(|red| self.graph.standing(red).rank())
+            .collect()
     }
 
     /// Brings a blue node's options up to date, and gives the best; ties go to the oldest red node.
@@ -250,7 +307,7 @@ impl<G: Graph> Merger<G> {
                     .is_some()
             });
         }
-        for rank in self.blues[blue].n_tried..self.reds.len() as u32 {
+        for rank in self.candidates(scratch, blue, self.blues[blue].n_tried) {
             options.extend(
                 self.try_merge(scratch, blue, rank)
                     .map(|score| Choice { rank, score }),

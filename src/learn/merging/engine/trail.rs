@@ -68,17 +68,8 @@ impl<G: Graph> Trail<G> {
             return merger.promote(blue);
         };
         merger.merge(&mut self.scratch, blue, rank);
-        self.changes.extend_from_slice(&self.scratch.log);
-        if !G::UNDOES_WEIGHTS {
-            self.reweighed.extend(
-                self.scratch
-                    .pairs
-                    .as_slice()
-                    .iter()
-                    .map(|&(into, _)| into)
-                    .filter(|&into| merger.graph.standing(into).rank().is_none()),
-            );
-        }
+        self.changes.extend_from_slice(self.scratch.log.as_slice());
+        self.reweighed.extend_from_slice(&self.scratch.reweighed);
     }
 
     fn retract(&mut self, step: Step) {
