@@ -43,9 +43,7 @@ impl Interpreter {
         for (position, example) in examples.iter().enumerate() {
             self.budget.poll_at(position + 1)?;
             let reason = match hypothesis {
-                Value::Machine(machine) => {
-                    misfit(&self.budget, machine, example)?.map(|misfit| misfit.reason)
-                }
+                Value::Machine(machine) => misfit(&self.budget, machine, example)?,
                 _ if let Some(expected) = example
                     .label()
                     .map(Value::from)

@@ -1,8 +1,8 @@
 //! The learners that look for a small machine: `auto` within a fixed amount of work, and `minimal`
 //! whatever it takes.
 
-use super::merging::{Bounds, Exact, Order, Score, fewer_than, merge_greedily};
-use super::search::Search;
+use super::merging::{Bounds, Evidence, Exact, Order, Score, fewer_than, merge_greedily};
+use super::search::{BY_ANALOGY, Search, by_analogy};
 use super::tree::Draft;
 use super::{Learned, Tree};
 use crate::base::{Budget, Failure};
@@ -19,6 +19,11 @@ const MOST_EXACT_NODES: usize = 300_000;
 /// For the search that follows a doubtful result.
 const SEARCH_EFFORT: u64 = 3;
 const WIDEST_BEAM: usize = 1024;
+const ANALOGY_BEAM: usize = 64;
+
+/// With this many observed outputs for each cell of a machine, greedy passes are slow and go wrong
+/// only on rare transitions, which analogy settles better.
+const PLENTY_PER_CELL: usize = 1000;
 
 /// No greedy order is safe on every machine.
 const PASSES: [(&str, Order, Score); 4] = [
@@ -39,6 +44,22 @@ const PASSES: [(&str, Order, Score); 4] = [
 /// The smallest consistent machine found within a fixed, reproducible amount of work.
 pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     let tree = Tree::for_merging(budget, sample)?;
+    if tree.n_nodes() > MOST_EXACT_NODES
+        && let (Some(draft), _) = by_analogy(
+            budget,
+            &tree,
+            ANALOGY_BEAM,
+            Bounds {
+                states: tree.n_nodes() / PLENTY_PER_CELL / tree.inputs.len(),
+                work: WORK_PER_PASS,
+            },
+        )?
+    {
+        return Ok(Learned {
+            method: Some(BY_ANALOGY),
+            ..tree.conclude(budget, &draft)?
+        });
+    }
     let greedy = smallest_greedy(budget, &tree)?;
     if greedy.1.n_states() <= MOST_EXACT_STATES && tree.n_nodes() <= MOST_EXACT_NODES {
         let learned = improve(budget, &tree, greedy.clone(), Some(EXACT_WORK))?;
@@ -49,6 +70,8 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     let mut search = Search::new(&tree, greedy, SEARCH_EFFORT);
     if search.is_doubtful() {
         search.widen(budget, WIDEST_BEAM)?;
+    } else {
+        search.run(budget, Evidence::Analogy, ANALOGY_BEAM, false)?;
     }
     search.conclude(budget)
 }

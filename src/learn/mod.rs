@@ -22,9 +22,14 @@ pub use search::{Patience, search};
 pub use tolerant::tolerant;
 pub use tree::Tree;
 
+use rayon::prelude::*;
+
 use crate::automata::Machine;
 use crate::base::{Budget, Failure};
 use crate::sample::{Example, misfit};
+
+/// Fewer examples than this are not worth another thread.
+const LEAST_SHARE: usize = 8192;
 
 /// A learned machine, and what is known of it.
 #[derive(Clone, Debug)]
@@ -43,17 +48,21 @@ pub struct Learned {
 impl Learned {
     /// No machine is returned before every example has been replayed on it.
     fn replayed(budget: &Budget, machine: Machine, sample: &[Example]) -> Result<Learned, Failure> {
-        for (position, example) in sample.iter().enumerate() {
+        let replay = |(position, example): (usize, &Example)| -> Result<(), Failure> {
             budget.poll_at(position)?;
-            if let Some(misfit) = misfit(budget, &machine, example)? {
+            misfit(budget, &machine, example)?.map_or(Ok(()), |misfit| {
                 let (example, place) = (example.brief(), example.place(position));
-                return Err(format!(
-                    "a fault in ilp: the learned machine fails {example} {place}: {}",
-                    misfit.reason
+                Err(format!(
+                    "a fault in ilp: the learned machine fails {example} {place}: {misfit}"
                 )
-                .into());
-            }
-        }
+                .into())
+            })
+        };
+        sample
+            .par_iter()
+            .enumerate()
+            .with_min_len(LEAST_SHARE)
+            .try_for_each(replay)?;
         Ok(Learned {
             machine,
             method: None,

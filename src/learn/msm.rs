@@ -25,8 +25,7 @@ const MOST_STATES_KEPT: usize = 60;
 
 pub fn msm(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     let tree = Tree::for_merging(budget, sample)?;
-    let draft = run(budget, tree.draft(budget)?, |_, _, _| {})?;
-    tree.conclude(budget, &draft.restricted(budget, 0, draft.alphabet())?)
+    tree.conclude(budget, &compacted(budget, tree.draft(budget)?)?)
 }
 
 /// The merges that [`msm`] makes, in order.
@@ -47,6 +46,12 @@ pub fn msm_merges(budget: &Budget, sample: &[Example]) -> Result<Vec<Merge>, Fai
         });
     })?;
     Ok(merges)
+}
+
+/// Merges states of a machine for as long as any two agree wherever both have a transition.
+pub(super) fn compacted(budget: &Budget, draft: Draft) -> Result<Draft, Stop> {
+    let draft = run(budget, draft, |_, _, _| {})?;
+    draft.restricted(budget, 0, draft.alphabet())
 }
 
 /// Shows `watch` the first tree nodes of each merged pair, its score, and the result.

@@ -3,6 +3,7 @@
 
 use super::auto::smallest_greedy;
 use super::merging::{Beam, Bounds, Evidence, Hints};
+use super::msm::compacted;
 use super::tree::Draft;
 use super::{Learned, Tree};
 use crate::automata::Kind;
@@ -16,6 +17,9 @@ const WIDEST: usize = 1 << 18;
 /// Frequencies decide quickly or not at all.
 const WIDEST_FOR_WALKS: usize = 16;
 const WIDEST_FOR_REPAIRS: usize = 256;
+const WIDEST_FOR_ANALOGY: usize = 256;
+/// Analogy takes time in the square of a machine's cells.
+const MOST_CELLS_FOR_ANALOGY: usize = 4000;
 /// A machine is doubtful if it takes more than this share of the bits of the observations.
 const DOUBTFUL_SHARE: f64 = 0.22;
 /// The machines whose hints are pooled.
@@ -44,6 +48,36 @@ pub fn search(budget: &Budget, sample: &[Example], patience: Patience) -> Result
         budget.poll()?;
     }
     search.conclude(budget)
+}
+
+pub(super) const BY_ANALOGY: &str = "a beam search that expects like states to behave alike";
+
+/// A Mealy machine of moderate size, if the examples are traces of one, and the work that it took.
+pub(super) fn by_analogy(
+    budget: &Budget,
+    tree: &Tree,
+    width: usize,
+    bounds: Bounds,
+) -> Result<(Option<Draft>, u64), Stop> {
+    if tree.kind != Kind::Mealy || tree.inputs.is_empty() {
+        return Ok((None, 0));
+    }
+    let states = bounds
+        .states
+        .min(MOST_CELLS_FOR_ANALOGY / tree.inputs.len());
+    let beam = Beam {
+        evidence: Evidence::Analogy,
+        width,
+        expected_states: states as f64,
+        hints: &[],
+        bounds: Bounds { states, ..bounds },
+    };
+    let (draft, work) = beam.run(budget, tree)?;
+    // It promotes freely, and leaves twins that nothing told apart.
+    Ok((
+        draft.map(|draft| compacted(budget, draft)).transpose()?,
+        work,
+    ))
 }
 
 pub(super) struct Search<'a> {
@@ -107,6 +141,9 @@ impl<'a> Search<'a> {
             if is_dfa && width <= WIDEST_FOR_WALKS {
                 self.run(budget, Evidence::Walks, width, false)?;
             }
+            if width <= WIDEST_FOR_ANALOGY {
+                self.run(budget, Evidence::Analogy, width, false)?;
+            }
             self.run(budget, Evidence::Marks, width, false)?;
             let mut n_vain = 0;
             while is_dfa && n_vain < 2 {
@@ -133,7 +170,7 @@ impl<'a> Search<'a> {
     }
 
     /// Says whether it found a new best.
-    fn run(
+    pub fn run(
         &mut self,
         budget: &Budget,
         evidence: Evidence,
@@ -160,26 +197,30 @@ impl<'a> Search<'a> {
             .collect();
         // A machine that is no better may still give good hints, and one with few transitions may have more states.
         let bounds = Bounds {
-            states: if evidence == Evidence::Walks {
-                4 * n_states
-            } else {
-                n_states + n_states / 8
+            states: match evidence {
+                Evidence::Marks => n_states + n_states / 8,
+                Evidence::Analogy => 2 * n_states,
+                Evidence::Walks => 4 * n_states,
             },
             work: self.work_left,
         };
-        let (draft, work) = Beam {
-            evidence,
-            width,
-            expected_states: self.expected_states,
-            hints: &hints,
-            bounds,
-        }
-        .run(budget, self.tree)?;
-        self.work_left = self.work_left.saturating_sub(work);
-        let method = if evidence == Evidence::Walks {
-            "a beam search on how often the positive words take each transition"
+        let (draft, work) = if evidence == Evidence::Analogy {
+            by_analogy(budget, self.tree, width, bounds)?
         } else {
-            "a beam search"
+            Beam {
+                evidence,
+                width,
+                expected_states: self.expected_states,
+                hints: &hints,
+                bounds,
+            }
+            .run(budget, self.tree)?
+        };
+        self.work_left = self.work_left.saturating_sub(work);
+        let method = match evidence {
+            Evidence::Marks => "a beam search",
+            Evidence::Walks => "a beam search on how often the positive words take each transition",
+            Evidence::Analogy => BY_ANALOGY,
         };
         Ok(draft.is_some_and(|draft| self.keep(method, draft)))
     }

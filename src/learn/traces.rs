@@ -1,5 +1,10 @@
 //! A sample in the two forms that state merging knows: labelled words, and Mealy traces.
 
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::LEAST_SHARE;
 use crate::automata::{Kind, TraceWriter};
 use crate::base::{Alphabet, Failure, Symbol, Word};
 use crate::sample::{Example, ExampleKind, Observation, kind_of, replay_steps};
@@ -73,12 +78,38 @@ impl<'a> Traces<'a> {
     }
 
     /// Unlabelled words are left out.
-    pub fn iter(&self) -> impl Iterator<Item = Trace<'_>> {
-        (0..self.sample.len())
+    fn within(&self, positions: Range<usize>) -> impl Iterator<Item = Trace<'_>> {
+        positions
             .filter(|&position| {
                 !matches!(self.sample[position].observation, Observation::Unlabelled)
             })
             .map(|position| self.get(position))
+    }
+
+    /// The symbols of the inputs, and those of the outputs.
+    pub fn alphabets(&self) -> [Alphabet; 2] {
+        let of_share = |share: usize| {
+            let traces = || {
+                self.within(share * LEAST_SHARE..self.sample.len().min((share + 1) * LEAST_SHARE))
+            };
+            [
+                traces()
+                    .flat_map(|trace| trace.input)
+                    .copied()
+                    .collect::<Alphabet>(),
+                traces().flat_map(|trace| trace.output).copied().collect(),
+            ]
+        };
+        let shares: Vec<_> = (0..self.sample.len().div_ceil(LEAST_SHARE))
+            .into_par_iter()
+            .map(of_share)
+            .collect();
+        [0, 1].map(|side| {
+            shares
+                .iter()
+                .flat_map(|share| share[side].iter().copied())
+                .collect()
+        })
     }
 
     /// The traces at scattered positions. A batch is read ahead, so that the waits for memory overlap.
@@ -101,19 +132,24 @@ impl<'a> Traces<'a> {
     /// Their positions. Sorts on a number that packs the first symbols, and reads the words only to break ties.
     pub fn in_dictionary_order(&self, inputs: &Alphabet) -> Vec<u32> {
         let width = (inputs.len() + 1).next_power_of_two().ilog2().max(1);
-        let n_packed = u64::BITS / width;
-        let digit = |&symbol: &Symbol| inputs.column(symbol).map_or(0, |column| column as u64 + 1);
+        let n_packed = u32::BITS / width;
+        let digit = |&symbol: &Symbol| inputs.column(symbol).map_or(0, |column| column as u32 + 1);
         let key = |trace: Trace| {
             let places = trace.input.iter().map(digit).zip(1..=n_packed);
             places
-                .map(|(digit, place)| digit << (u64::BITS - place * width))
-                .sum::<u64>()
+                .map(|(digit, place)| digit << (u32::BITS - place * width))
+                .sum::<u32>()
         };
         let mut order = Vec::with_capacity(self.sample.len());
-        order.extend(self.iter().map(|trace| (key(trace), trace.position)));
-        order.sort_unstable();
-        let rest = |position| {
-            self.get(position)
+        order.extend(
+            self.within(0..self.sample.len())
+                .map(|trace| (key(trace), trace.position as u32)),
+        );
+        order.sort_unstable_by_key(|&(key, position)| {
+            u64::from(key) << u32::BITS | u64::from(position)
+        });
+        let rest = |position: u32| {
+            self.get(position as usize)
                 .input
                 .iter()
                 .skip(n_packed as usize)
@@ -122,7 +158,9 @@ impl<'a> Traces<'a> {
         for tied in order.chunk_by_mut(|left, right| left.0 == right.0) {
             tied.sort_by(|left, right| rest(left.1).cmp(rest(right.1)));
         }
-        order.iter().map(|&(_, position)| position as u32).collect()
+        let mut positions: Vec<u32> = order.into_iter().map(|(_, position)| position).collect();
+        positions.shrink_to_fit();
+        positions
     }
 
     /// How many symbols two traces start with alike. Fails if they contradict each other there.

@@ -48,16 +48,7 @@ impl<'a> Tree<'a> {
     /// Fails if the examples contradict each other.
     pub fn new(budget: &Budget, sample: &'a [Example]) -> Result<Tree<'a>, Failure> {
         let traces = Traces::new(sample)?;
-        let inputs: Alphabet = traces
-            .iter()
-            .flat_map(|trace| trace.input)
-            .copied()
-            .collect();
-        let outputs: Alphabet = traces
-            .iter()
-            .flat_map(|trace| trace.output)
-            .copied()
-            .collect();
+        let [inputs, outputs] = traces.alphabets();
         let mut mark_counts = vec![0; (outputs.len() + 1).max(3)];
         let (mut previous, mut n_nodes) = (None, 1);
         let order = traces.in_dictionary_order(&inputs);

@@ -5,5 +5,5 @@ mod replay;
 mod summary;
 
 pub use example::{Example, ExampleKind, Observation, kind_of};
-pub use replay::{Misfit, misfit, replay_steps};
+pub use replay::{misfit, replay_steps};
 pub use summary::summary;

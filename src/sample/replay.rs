@@ -7,21 +7,15 @@ use crate::automata::{Dfa, Ending, Machine, Mealy, Step, Turing};
 use crate::base::text::counted;
 use crate::base::{Budget, Stop, Symbol, Word};
 
-/// How a machine departs from an example.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Misfit {
-    pub reason: String,
-}
-
-/// None if `machine` reproduces `example`. A time bound is rough, so it is not compared.
+/// How `machine` departs from `example`, or none if it reproduces it. A time bound is rough, so it
+/// is not compared.
 pub fn misfit(
     budget: &Budget,
     machine: &Machine,
     example: &Example,
-) -> Result<Option<Misfit>, Stop> {
-    let whole = |reason: String| Some(Misfit { reason });
+) -> Result<Option<String>, Stop> {
     let Some(input) = example.input.as_word() else {
-        return Ok(whole("a machine reads words, not naturals".into()));
+        return Ok(Some("a machine reads words, not naturals".into()));
     };
     Ok(match (machine, &example.observation) {
         (_, Observation::Unlabelled) => None,
@@ -30,7 +24,7 @@ pub fn misfit(
         }
         (Machine::Dfa(dfa), Observation::Label(false)) => {
             if dfa.accepts(input) {
-                whole("it is accepted".into())
+                Some("it is accepted".into())
             } else {
                 None
             }
@@ -41,14 +35,14 @@ pub fn misfit(
         (Machine::Turing(turing), Observation::Output(output, _)) => {
             match turing.compute(budget, input)? {
                 Some(given) if given == *output => None,
-                Some(given) => whole(format!("the machine gives {}", given.abbreviated())),
-                None => whole("the machine gives no output".into()),
+                Some(given) => Some(format!("the machine gives {}", given.abbreviated())),
+                None => Some("the machine gives no output".into()),
             }
         }
         (Machine::Turing(turing), Observation::Steps(steps)) => {
             wrong_step(budget, turing, input, steps)?
         }
-        _ => whole(format!(
+        _ => Some(format!(
             "{} cannot reproduce {}",
             machine.kind(),
             example.kind()
@@ -56,13 +50,15 @@ pub fn misfit(
     })
 }
 
-fn at_event(position: usize, input: &[Symbol], problem: String) -> Option<Misfit> {
-    Some(Misfit {
-        reason: format!("at event {}, {:?} {problem}", position + 1, input[position]),
-    })
+fn at_event(position: usize, input: &[Symbol], problem: String) -> Option<String> {
+    Some(format!(
+        "at event {}, {:?} {problem}",
+        position + 1,
+        input[position]
+    ))
 }
 
-fn rejection(dfa: &Dfa, input: &[Symbol]) -> Option<Misfit> {
+fn rejection(dfa: &Dfa, input: &[Symbol]) -> Option<String> {
     if dfa.accepts(input) {
         return None;
     }
@@ -81,17 +77,13 @@ fn rejection(dfa: &Dfa, input: &[Symbol]) -> Option<Misfit> {
         .unwrap_or(states.len() - 1)
     {
         position if position < input.len() => at_event(position, input, "is not allowed".into()),
-        _ => Some(Misfit {
-            reason: "it ends in a state that does not accept".into(),
-        }),
+        _ => Some("it ends in a state that does not accept".into()),
     }
 }
 
-fn wrong_output(mealy: &Mealy, input: &[Symbol], output: &[Symbol]) -> Option<Misfit> {
+fn wrong_output(mealy: &Mealy, input: &[Symbol], output: &[Symbol]) -> Option<String> {
     if input.len() != output.len() {
-        return Some(Misfit {
-            reason: "its input and output differ in length".into(),
-        });
+        return Some("its input and output differ in length".into());
     }
     let mut given = mealy.outputs(input.iter().copied());
     output
@@ -109,7 +101,7 @@ fn wrong_step(
     turing: &Turing,
     input: &[Symbol],
     steps: &[Step],
-) -> Result<Option<Misfit>, Stop> {
+) -> Result<Option<String>, Stop> {
     let (taken, ending) = turing.trajectory(budget, input, steps.len() as u64)?;
     let position = taken
         .iter()
@@ -135,7 +127,7 @@ fn wrong_step(
             counted(position, "step")
         ),
     };
-    Ok(Some(Misfit { reason }))
+    Ok(Some(reason))
 }
 
 /// Plays `steps` on a tape that holds `input`, and gives the word that they leave, if they leave

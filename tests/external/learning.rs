@@ -64,3 +64,11 @@ fn protocol_models_are_learned_back_from_random_walks() {
         ));
     }
 }
+
+#[test]
+fn the_tcp_server_is_learned_within_its_size_at_three_nines() {
+    let path = corpus("dot/tcp_server_ubuntu.dot");
+    Folder::new().passes(&format!(
+        "machine M = load({path:?})\nlearn H from walks(M, 100000, seed: 1)\ncheck states(H) <= 57 and accuracy(H, walks(M, 60000, seed: 501)) >= 0.999"
+    ));
+}

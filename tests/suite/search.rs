@@ -31,6 +31,43 @@ fn search_fits_and_never_beats_the_exact_learner() {
     );
 }
 
+/// Three flags that inputs set in any order, and a counter that is rarely far from 0.
+const FLAGS: &str = r#"fn rules(s: nat) = {
+      let (count, flags) = (s / 8, s % 8)
+      fn raised(bit: nat) = if flags / bit % 2 == 0 then s + bit else s
+      [(s, "a", "ok", raised(1)), (s, "b", "ok", raised(2)), (s, "c", "ok", raised(4)),
+       (s, "u", if count == 3 then "full" else "ok", if count == 3 then s else s + 8),
+       (s, "d", if count == 0 then "empty" else "ok", if count == 0 then s else s - 8),
+       (s, "q", "f" + str(flags), s), (s, "r", "ok", 0), (s, "z", "ok", flags)]
+    }
+    let Target = mealy(flatten(map(0..32, rules)))
+"#;
+
+#[test]
+fn analogy_beats_edsm_on_a_machine_that_repeats_itself_with_any_number_of_threads() {
+    let script = format!(
+        "{FLAGS}let (Training, Test) = (walks(Target, 1500, seed: 1), walks(Target, 3000, seed: 2))
+        learn H from Training
+        print accuracy(H, Test), accuracy(guess(edsm, Training), Test), H
+        check 2 * len(misfits(H, Test)) < len(misfits(guess(edsm, Training), Test))"
+    );
+    let [one, three] =
+        ["1", "3"].map(|threads| Folder::new().ilp(&["--threads", threads, "-e", &script]));
+    assert!(one.0 == 0 && one.1.contains("like states"), "{one:?}");
+    assert_eq!(one, three);
+}
+
+/// Analogy goes first on a large sample, and must hand over when the machine is too large for it.
+#[test]
+fn large_samples_of_small_and_of_large_machines_are_learned() {
+    Folder::new().passes(
+        r#"for n in [5, 200] {
+          let M = random_mealy(n, "abcd", "xyz", seed: n)
+          check guess(auto, walks(M, 30000)) == M
+        }"#,
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_search_shows_progress_and_keeps_its_best() {

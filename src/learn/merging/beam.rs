@@ -1,15 +1,14 @@
 //! A beam search over merges, in which half-merged trees compete by their posterior probability.
 //!
-//! The evidence for a merge is the logarithm of how much likelier it makes the observations. Its
-//! cost is that of its prior: with `r` red nodes, an edge goes to each of them with a probability of
-//! `1 / (r + a)`, and to a new state with the rest; `a` falls as `r` nears the states that are expected.
-//! A wrong merge survives `k` bits of evidence about once in `2^k` times, so trees that made different moves can be compared fairly.
+//! The evidence for a merge is the logarithm of how much likelier it makes the observations, and its
+//! cost is that of its prior.
 
 use rayon::prelude::*;
 
 use super::Hints;
+use super::analogy::likely_targets;
 use super::counted::Counted;
-use super::engine::{Merger, Play, Trail};
+use super::engine::{Merger, Play, Scratch, Trail};
 use super::graph::Graph;
 use super::{Bounds, PER_BIT, Score, with_graph};
 use crate::base::{Budget, Limit, Stop};
@@ -18,6 +17,15 @@ use crate::learn::tree::Draft;
 
 /// Trees this many bits behind the best are dropped, so a beam that has found its way is narrow.
 const MARGIN: f64 = 500.0;
+/// The same under [`Evidence::Analogy`], whose scores lie closer.
+const ANALOGY_MARGIN: f64 = 30.0;
+/// There, only the best tree's moves are kept beyond this many, since going back is slow in a large tree.
+const ANALOGY_MEMORY: usize = 48;
+/// A blue node with more bits below it is slow to merge, and narrows the beam in proportion.
+const ANALOGY_LOAD: f64 = 2000.0;
+/// States of a real system agree on most outputs, so agreement tells only this share of what it
+/// would among random ones.
+const ANALOGY_TRUST: f64 = 1.0 / 128.0;
 /// What it costs to reach a member, counted as pairs of nodes folded.
 const WORK_PER_MEMBER: u64 = 200;
 /// Fewer trees than this are not worth another thread.
@@ -30,6 +38,8 @@ pub enum Evidence {
     Marks,
     /// Also which positive words there are, and how often.
     Walks,
+    /// The outputs, and that the target repeats itself as real systems do.
+    Analogy,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +52,9 @@ pub struct Beam<'a> {
     pub bounds: Bounds,
 }
 
+/// The rank to merge with, or none to promote, and what speaks for it.
+type Move = (Option<u32>, i64);
+
 struct Member {
     path: Vec<Play>,
     score: i64,
@@ -51,6 +64,8 @@ struct Member {
 struct Offer {
     member: u32,
     play: Option<Play>,
+    /// Of the blue node that it settles.
+    weight: i64,
     score: i64,
 }
 
@@ -59,7 +74,7 @@ impl Beam<'_> {
     /// number of threads.
     pub fn run(&self, budget: &Budget, tree: &Tree) -> Result<(Option<Draft>, u64), Stop> {
         match self.evidence {
-            Evidence::Marks => {
+            Evidence::Marks | Evidence::Analogy => {
                 with_graph!(tree, &Score::Surprise.worth(tree), graph => self.search(budget, tree, graph))
             }
             Evidence::Walks => self.search(budget, tree, Counted::new(tree)),
@@ -72,11 +87,7 @@ impl Beam<'_> {
         tree: &Tree,
         graph: G,
     ) -> Result<(Option<Draft>, u64), Stop> {
-        let n_trails = rayon::current_num_threads().min(self.width.div_ceil(LEAST_SHARE));
-        let mut trails: Vec<Trail<G>> =
-            std::iter::repeat_n(Merger::new(graph, tree.inputs.len()), n_trails)
-                .map(Trail::new)
-                .collect();
+        let mut trails = vec![Trail::new(Merger::new(graph, tree.inputs.len()))];
         let mut members = vec![Member {
             path: Vec::new(),
             score: 0,
@@ -85,7 +96,13 @@ impl Beam<'_> {
         while !members.is_empty() && work <= self.bounds.work {
             budget.allow(Limit::Cells, members.len() * members[0].path.len())?;
             // Members stand in the order of their paths, so that a trail has little way to go.
-            let share = members.len().div_ceil(n_trails).max(LEAST_SHARE);
+            let share = members
+                .len()
+                .div_ceil(rayon::current_num_threads())
+                .max(LEAST_SHARE);
+            while trails.len() * share < members.len() {
+                trails.push(trails[0].fork());
+            }
             let shares = members.par_chunks(share).zip(&mut trails).enumerate().map(
                 |(number, (members, trail))| self.offers(budget, trail, members, number * share),
             );
@@ -105,10 +122,11 @@ impl Beam<'_> {
                     });
                 }
             }
-            // The first moves decide, so the beam narrows after them.
-            let halvings = (1.5 * members[0].path.len() as f64 / self.expected_states).min(5.0);
-            let width = self.width.div_ceil(1 << halvings as u32);
-            keep_best(&mut offers, width, finished.as_ref().map(|best| best.score));
+            self.prune(
+                &members,
+                &mut offers,
+                finished.as_ref().map(|best| best.score),
+            );
             let extended = |offer: &Offer| Member {
                 path: [&members[offer.member as usize].path, offer.play.as_slice()].concat(),
                 score: offer.score,
@@ -131,7 +149,15 @@ impl Beam<'_> {
         first: usize,
     ) -> Result<(Vec<Offer>, u64), Stop> {
         let (mut offers, mut work) = (Vec::new(), 0);
-        for (member, Member { path, score }) in (first as u32..).zip(members) {
+        // To and fro, so that a round starts near where the last one ended.
+        let is_backwards = members[0].path.len() % 2 == 1;
+        for step in 0..members.len() {
+            let index = if is_backwards {
+                members.len() - 1 - step
+            } else {
+                step
+            };
+            let (member, Member { path, score }) = ((first + index) as u32, &members[index]);
             budget.poll()?;
             trail.follow(path);
             let Trail {
@@ -141,53 +167,125 @@ impl Beam<'_> {
                 offers.push(Offer {
                     member,
                     play: None,
+                    weight: 0,
                     score: *score,
                 });
                 continue;
             }
-            let (blue, n_reds) = (merger.heaviest(), merger.n_reds());
-            let novelty = 1.0
-                + self.expected_states * (-(n_reds as f64 / self.expected_states).powi(4)).exp();
-            let base = score - (PER_BIT * (n_reds as f64 + novelty).log2()) as i64;
-            let offer = |rank, gain: i64| Offer {
+            let blue = merger.heaviest();
+            let weight = merger.weight(&merger.blues[blue]);
+            scratch.work = WORK_PER_MEMBER;
+            let mut moves: Vec<Move> = Vec::new();
+            for rank in merger.candidates(scratch, blue, 0) {
+                moves.extend(
+                    merger
+                        .try_merge(scratch, blue, rank)
+                        .map(|evidence| (Some(rank), evidence.into())),
+                );
+            }
+            moves.extend((merger.n_reds() < self.bounds.states).then_some((None, 0)));
+            match self.evidence {
+                Evidence::Analogy => score_by_analogy(merger, scratch, blue, &mut moves),
+                _ => self.score_as_random(merger, blue, &mut moves),
+            }
+            offers.extend(moves.into_iter().map(|(rank, gain)| Offer {
                 member,
                 play: Some(Play {
                     blue: blue as u32,
                     rank,
                 }),
-                score: base + gain,
-            };
-            scratch.work = WORK_PER_MEMBER;
-            for rank in merger.candidates(scratch, blue, 0) {
-                if let Some(evidence) = merger.try_merge(scratch, blue, rank) {
-                    let hint = self
-                        .hints
-                        .iter()
-                        .map(|hints| hints.evidence(merger.nodes(blue, rank)))
-                        .sum::<i64>()
-                        / self.hints.len().max(1) as i64;
-                    offers.push(offer(Some(rank), i64::from(evidence) + hint));
-                }
-            }
-            offers.extend(
-                (n_reds < self.bounds.states)
-                    .then(|| offer(None, (PER_BIT * novelty.log2()) as i64)),
-            );
+                weight,
+                score: score + gain,
+            }));
             work += scratch.work;
         }
+        offers.sort_by_key(|offer| offer.member);
         Ok((offers, work))
+    }
+
+    /// With `r` red nodes, an edge goes to each of them with a probability of `1 / (r + a)`, and to a
+    /// new state with the rest; `a` falls as `r` nears the states that are expected. A wrong merge
+    /// survives `k` bits of evidence about once in `2^k` times, so all trees can be compared fairly.
+    fn score_as_random<G: Graph>(&self, merger: &Merger<G>, blue: usize, moves: &mut [Move]) {
+        let n_reds = merger.n_reds() as f64;
+        let novelty = 1.0 + self.expected_states * (-(n_reds / self.expected_states).powi(4)).exp();
+        let hint = |rank| {
+            let evidence = self
+                .hints
+                .iter()
+                .map(|hints| hints.evidence(merger.nodes(blue, rank)));
+            evidence.sum::<i64>() / self.hints.len().max(1) as i64
+        };
+        let [cost, fresh] = [n_reds + novelty, novelty].map(|odds| (PER_BIT * odds.log2()) as i64);
+        for (rank, gain) in moves {
+            *gain += rank.map_or(fresh, hint) - cost;
+        }
+    }
+
+    fn prune(&self, members: &[Member], offers: &mut Vec<Offer>, finished: Option<i64>) {
+        let n_moves = members[0].path.len();
+        if self.evidence != Evidence::Analogy {
+            // The first moves decide, so the beam narrows after them.
+            let halvings = (1.5 * n_moves as f64 / self.expected_states).min(5.0);
+            return keep_best(
+                offers,
+                self.width.div_ceil(1 << halvings as u32),
+                MARGIN,
+                finished,
+            );
+        }
+        let past = |offer: &Offer| {
+            &members[offer.member as usize].path[..n_moves.saturating_sub(ANALOGY_MEMORY)]
+        };
+        let Some(best) = offers.iter().max_by_key(|offer| offer.score) else {
+            return;
+        };
+        let (settled, load) = (past(best), best.weight as f64 / PER_BIT / ANALOGY_LOAD);
+        offers.retain(|offer| past(offer) == settled);
+        keep_best(
+            offers,
+            (self.width as f64 / load.max(1.0)).ceil() as usize,
+            ANALOGY_MARGIN,
+            finished,
+        );
+    }
+}
+
+/// A move is charged for the evidence that it passes up. A new state costs more the less was seen
+/// of it, since nothing could refute it.
+fn score_by_analogy<G: Graph>(
+    merger: &Merger<G>,
+    scratch: &mut Scratch<G>,
+    blue: usize,
+    moves: &mut [Move],
+) {
+    let blue = &merger.blues[blue];
+    let chances = likely_targets(merger, blue.edge);
+    scratch.work += merger.n_cells() as u64 / 4;
+    let most = moves
+        .iter()
+        .map(|&(_, evidence)| evidence)
+        .max()
+        .unwrap_or(0);
+    let seen = (1.0 + merger.weight(blue) as f64 / PER_BIT).log2();
+    for (rank, gain) in moves {
+        let bits = match *rank {
+            Some(rank) => chances[rank as usize].log2(),
+            None => chances[merger.n_reds()].log2() - 1.0 - 3.0 * (8.0 - seen).max(0.0),
+        };
+        *gain = (PER_BIT * bits + ANALOGY_TRUST * (*gain - most) as f64) as i64;
     }
 }
 
 /// Keeps the order. Among equals the first are kept.
-fn keep_best(offers: &mut Vec<Offer>, width: usize, finished: Option<i64>) {
+fn keep_best(offers: &mut Vec<Offer>, width: usize, margin: f64, finished: Option<i64>) {
     let best = offers
         .iter()
         .map(|offer| offer.score)
         .chain(finished)
         .max()
         .unwrap_or(0);
-    offers.retain(|offer| offer.score >= best - (MARGIN * PER_BIT) as i64);
+    offers.retain(|offer| offer.score >= best - (margin * PER_BIT) as i64);
     if offers.len() > width {
         let mut keys: Vec<(i64, usize)> = offers
             .iter()

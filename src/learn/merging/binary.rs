@@ -166,6 +166,11 @@ impl Graph for Binary {
     }
 
     #[inline]
+    fn restore(&mut self, node: NodeId, standing: Standing) {
+        self.standings[node as usize] = standing;
+    }
+
+    #[inline]
     fn reweigh(&mut self, id: NodeId) {
         let node = self.nodes[id as usize];
         let below = self.standing(node.child(0)).weight() + self.standing(node.child(1)).weight();

@@ -189,5 +189,7 @@ impl Graph for Counted {
         self.linked.unmake_red(node);
     }
 
+    fn restore(&mut self, _: NodeId, _: Standing) {}
+
     fn reweigh(&mut self, _: NodeId) {}
 }

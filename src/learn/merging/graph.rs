@@ -54,6 +54,9 @@ pub trait Graph: Clone + Send + Sync {
 
     /// Recomputes the weight of a node that is not red from its children's.
     fn reweigh(&mut self, node: NodeId);
+
+    /// Takes back a `reweigh`.
+    fn restore(&mut self, node: NodeId, standing: Standing);
 }
 
 /// A red node's rank, or another node's weight: the worth of the marks in its subtree, which no

@@ -73,7 +73,7 @@ pub fn merge_greedily(
         let mut scratch = Scratch::default();
         while !merger.blues.is_empty() {
             budget.poll()?;
-            budget.allow(Limit::Cells, merger.n_reds() * tree.inputs.len())?;
+            budget.allow(Limit::Cells, merger.n_cells())?;
             merger.advance(&mut scratch, order);
             if merger.n_reds() > bounds.states || scratch.work > bounds.work {
                 return Ok(None);

@@ -265,6 +265,11 @@ impl Graph for Linked {
         self.reweigh(node);
     }
 
+    #[inline]
+    fn restore(&mut self, node: NodeId, standing: Standing) {
+        self.nodes[node as usize].standing = standing;
+    }
+
     fn reweigh(&mut self, id: NodeId) {
         let worth = |mark: Mark| i64::from(self.worth[mark as usize]);
         let below: i64 = self

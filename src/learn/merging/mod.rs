@@ -1,6 +1,7 @@
 //! Red-blue state merging. One engine serves DFAs, Mealy machines and trajectories; learners
 //! differ only in the order of their merges and in how they score them.
 
+mod analogy;
 mod beam;
 mod binary;
 mod counted;

@@ -6,9 +6,9 @@ use std::cmp::Ordering;
 
 pub use trail::{Play, Trail};
 
-use super::graph::{BATCH, Graph, NodeId, Pairs, Pile, Sieve};
+use super::graph::{BATCH, Graph, NodeId, Pairs, Pile, Sieve, Standing};
 use crate::base::{Alphabet, Budget, Stop};
-use crate::learn::tree::{Draft, ROOT};
+use crate::learn::tree::{Draft, Mark, ROOT, UNMARKED};
 
 /// A half-merged tree. Red nodes are the states found so far; blue nodes are their other
 /// children, and each is the root of a tree.
@@ -63,8 +63,8 @@ pub struct Scratch<G: Graph> {
     pairs: Pairs,
     log: Pile<G::Change>,
     sieve: Sieve,
-    /// The nodes that the last merge reweighed, parents first.
-    reweighed: Vec<NodeId>,
+    /// The nodes that the last merge reweighed, parents first, and how they stood before.
+    reweighed: Vec<(NodeId, Standing)>,
     /// A bit for each node, set only within `note_touched`.
     is_touched: Vec<u64>,
     /// Pairs of nodes folded, which measures time without a clock.
@@ -107,9 +107,35 @@ impl<G: Graph> Merger<G> {
         self.reds.len()
     }
 
+    pub fn n_cells(&self) -> usize {
+        self.reds.len() * self.width
+    }
+
     /// The tree's numbers for a blue node and a red one.
     pub fn nodes(&self, blue: usize, rank: u32) -> [NodeId; 2] {
         [self.blues[blue].node, self.reds[rank as usize].node]
+    }
+
+    /// The edge by which a red node was promoted. The root has none.
+    pub fn access(&self, rank: u32) -> Option<Edge> {
+        (rank > 0).then(|| self.reds[rank as usize].access)
+    }
+
+    /// For each rank and column, the rank that the edge leads to if that is settled, and its mark.
+    pub fn cells(&self) -> impl Iterator<Item = (Option<usize>, Mark)> {
+        let cell = |red: &Red, column| {
+            self.graph
+                .edge(red.node, column)
+                .map_or((None, UNMARKED), |(target, mark)| {
+                    (
+                        self.graph.standing(target).rank().map(|rank| rank as usize),
+                        mark,
+                    )
+                })
+        };
+        self.reds
+            .iter()
+            .flat_map(move |red| (0..self.width).map(move |column| cell(red, column)))
     }
 
     /// No merge of this blue node can score more.
@@ -247,7 +273,7 @@ impl<G: Graph> Merger<G> {
             .reweighed
             .iter()
             .rev()
-            .for_each(|&node| self.graph.reweigh(node));
+            .for_each(|&(node, _)| self.graph.reweigh(node));
         ranks.sort_unstable();
         ranks.into_iter().for_each(|rank| self.find_blues(rank));
         Some(score)
@@ -270,13 +296,13 @@ impl<G: Graph> Merger<G> {
             }
             if is_touched[word] & bit == 0 {
                 is_touched[word] |= bit;
-                reweighed.push(into);
+                reweighed.push((into, self.graph.standing(into)));
             }
         }
         let mut ranks = Vec::new();
-        reweighed.retain(|&node| {
+        reweighed.retain(|&(node, standing)| {
             is_touched[node as usize / 64] = 0;
-            let rank = self.graph.standing(node).rank();
+            let rank = standing.rank();
             ranks.extend(rank);
             rank.is_none() && self.keeps_weights
         });

@@ -1,7 +1,7 @@
 //! Moves that can be taken back, so that a search needs one graph and not a copy for each branch.
 
 use super::{Blue, Merger, Scratch};
-use crate::learn::merging::graph::{Graph, NodeId};
+use crate::learn::merging::graph::{Graph, NodeId, Standing};
 
 /// A blue node's merge with the red node of a rank, or else its promotion.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,10 +16,11 @@ pub struct Trail<G: Graph> {
     pub scratch: Scratch<G>,
     steps: Vec<Step>,
     changes: Vec<G::Change>,
-    reweighed: Vec<NodeId>,
+    reweighed: Vec<(NodeId, Standing)>,
 }
 
 /// A move, and the lengths of the lists before it.
+#[derive(Clone)]
 struct Step {
     play: Play,
     blue: Blue,
@@ -36,6 +37,17 @@ impl<G: Graph> Trail<G> {
             steps: Vec::new(),
             changes: Vec::new(),
             reweighed: Vec::new(),
+        }
+    }
+
+    /// Another trail that stands at the same place.
+    pub fn fork(&self) -> Trail<G> {
+        Trail {
+            merger: self.merger.clone(),
+            scratch: Scratch::default(),
+            steps: self.steps.clone(),
+            changes: self.changes.clone(),
+            reweighed: self.reweighed.clone(),
         }
     }
 
@@ -97,6 +109,6 @@ impl<G: Graph> Trail<G> {
         self.reweighed
             .drain(step.n_reweighed..)
             .rev()
-            .for_each(|node| merger.graph.reweigh(node));
+            .for_each(|(node, standing)| merger.graph.restore(node, standing));
     }
 }
