@@ -1,24 +1,64 @@
 //! Minimisation of partial automata in O(m log n), after Valmari and Lehtinen (2008): the states
 //! and the transitions are partitioned in turn, each by the smaller halves of the other.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::table::Groups;
 use super::{Automaton, Label, State};
 use crate::base::{Budget, Stop};
 
+/// Enough to tell nearly all of a million random states apart.
+const FINGERPRINT_DEPTH: usize = 5;
+
 impl<S: Label, O: Label> Automaton<S, O> {
+    /// A hash of what each state does on short words, so equivalent states have the same. It is found
+    /// in passes through memory, which are much quicker than the jumps of refinement.
+    fn fingerprints(&self, budget: &Budget) -> Result<Vec<u64>, Stop> {
+        let mut prints: Vec<u64> = self
+            .states()
+            .map(|state| FxBuildHasher.hash_one(self.label(state)))
+            .collect();
+        for _ in 0..FINGERPRINT_DEPTH {
+            budget.poll()?;
+            let deepen = |state: State| {
+                let mut hasher = FxBuildHasher.build_hasher();
+                prints[state as usize].hash(&mut hasher);
+                for cell in self.row(state) {
+                    cell.map(|(to, output)| (prints[to as usize], output))
+                        .hash(&mut hasher);
+                }
+                hasher.finish()
+            };
+            prints = self.states().map(deepen).collect();
+        }
+        Ok(prints)
+    }
+
     /// Merges the states that no word tells apart, counting a missing transition as a difference.
     /// The result is numbered canonically.
     pub(super) fn merge_equivalent(&self, budget: &Budget) -> Result<Self, Stop> {
+        let prints = self.fingerprints(budget)?;
+        let mut blocks = Partition::by_key(
+            self.states()
+                .map(|state| self.label(state))
+                .zip(prints.iter().map(|&print| print as u32)),
+        );
+        // A state that is alone in its block has nothing to be parted from.
+        let has_company: Vec<bool> = blocks
+            .places
+            .iter()
+            .map(|place| blocks.members(place.part as usize).len() > 1)
+            .collect();
+        let transitions = || {
+            self.transitions()
+                .filter(|edge| has_company[edge.from as usize])
+        };
         let (sources, targets): (Vec<State>, Vec<State>) =
-            self.transitions().map(|edge| (edge.from, edge.to)).unzip();
+            transitions().map(|edge| (edge.from, edge.to)).unzip();
         let incoming = Groups::new(self.n_states(), || targets.iter().copied().zip(0..));
-        let mut blocks = Partition::by_key(self.states().map(|state| self.label(state)));
-        let mut cords =
-            Partition::by_key(self.transitions().map(|edge| (edge.symbol, edge.output)));
+        let mut cords = Partition::by_key(transitions().map(|edge| (edge.symbol, edge.output)));
         // One block need not split anything: what leads into it is what leads into no other.
         let (mut block, mut cord) = (1, 0);
         while cord < cords.parts.len() {
@@ -39,13 +79,17 @@ impl<S: Label, O: Label> Automaton<S, O> {
                 block += 1;
             }
         }
-        let block_of = |state: State| blocks.places[state as usize].part;
-        let member = |&block: &u32| blocks.members(block as usize)[0];
-        let step = |block: &u32, column: usize| {
-            Ok(self.row(member(block))[column].map(|(to, output)| (block_of(to), output)))
-        };
-        let label = |block: &u32| self.label(member(block));
-        Ok(Self::explore(budget, self.alphabet().clone(), block_of(0), label, step)?.0)
+        let leaders: Vec<State> = blocks
+            .places
+            .iter()
+            .map(|place| blocks.members(place.part as usize)[0])
+            .collect();
+        self.map(
+            |label| label,
+            |edge| Some((leaders[edge.to as usize], edge.output)),
+        )
+        .without_names()
+        .restricted(budget, leaders[0], self.alphabet())
     }
 }
 

@@ -54,25 +54,37 @@ impl<S: Label, O: Label> Automaton<S, O> {
         alphabet: Alphabet,
         start: K,
         label: impl Fn(&K) -> S,
-        mut step: impl FnMut(&K, usize) -> Result<Option<(K, O)>, Stop>,
+        step: impl FnMut(&K, usize) -> Result<Option<(K, O)>, Stop>,
     ) -> Result<(Self, Vec<K>), Stop> {
-        let mut automaton = Self::new(alphabet, label(&start));
         let mut keys = IndexSet::<K, FxBuildHasher>::from_iter([start]);
+        let automaton = Self::explore_keys(budget, alphabet, &mut keys, label, step)?;
+        Ok((automaton, keys.into_iter().collect()))
+    }
+
+    /// `keys` holds the start.
+    fn explore_keys<K>(
+        budget: &Budget,
+        alphabet: Alphabet,
+        keys: &mut impl Keys<K>,
+        label: impl Fn(&K) -> S,
+        mut step: impl FnMut(&K, usize) -> Result<Option<(K, O)>, Stop>,
+    ) -> Result<Self, Stop> {
+        let mut automaton = Self::new(alphabet, label(keys.key(0)));
         let mut from = 0;
-        while from < keys.len() {
+        while from < automaton.n_states() {
             for column in 0..automaton.alphabet.len() {
-                let Some((key, output)) = step(&keys[from], column)? else {
+                let Some((key, output)) = step(keys.key(from), column)? else {
                     continue;
                 };
-                let (to, is_new) = keys.insert_full(key);
-                if is_new {
-                    automaton.add_state(budget, label(&keys[to]))?;
+                let to = keys.number(key);
+                if to == automaton.n_states() {
+                    automaton.add_state(budget, label(keys.key(to)))?;
                 }
                 automaton.set(from as State, column, Some((to as State, output)));
             }
             from += 1;
         }
-        Ok((automaton, keys.into_iter().collect()))
+        Ok(automaton)
     }
 
     pub fn add_state(&mut self, budget: &Budget, label: S) -> Result<State, Stop> {
@@ -98,6 +110,13 @@ impl<S: Label, O: Label> Automaton<S, O> {
         self.names = Some(names.into_iter().collect())
             .filter(|names: &Arc<[String]>| names.len() == self.n_states());
         self
+    }
+
+    pub(super) fn without_names(self) -> Self {
+        Automaton {
+            names: None,
+            ..self
+        }
     }
 
     pub fn alphabet(&self) -> &Alphabet {
@@ -192,15 +211,20 @@ impl<S: Label, O: Label> Automaton<S, O> {
         alphabet: &Alphabet,
     ) -> Result<Self, Stop> {
         let step = |&state: &State, column: usize| Ok(self.step(state, alphabet[column]));
-        let (automaton, old) = Self::explore(
+        let mut old = OldStates {
+            states: Vec::new(),
+            numbers: vec![State::MAX; self.n_states()],
+        };
+        old.number(start);
+        let automaton = Self::explore_keys(
             budget,
             alphabet.clone(),
-            start,
+            &mut old,
             |&state| self.label(state),
             step,
         )?;
         Ok(match self.names {
-            Some(_) => automaton.with_names(old.into_iter().map(|state| self.name(state))),
+            Some(_) => automaton.with_names(old.states.into_iter().map(|state| self.name(state))),
             None => automaton,
         })
     }
@@ -231,6 +255,48 @@ impl<S: Label, O: Label> Automaton<S, O> {
         self.states()
             .map(|state| (state == 0 || steps[state as usize].is_some()).then(|| word_to(state)))
             .collect()
+    }
+}
+
+/// Numbers keys in the order in which they are met.
+trait Keys<K> {
+    fn number(&mut self, key: K) -> usize;
+
+    fn key(&self, number: usize) -> &K;
+}
+
+impl<K: Eq + Hash> Keys<K> for IndexSet<K, FxBuildHasher> {
+    #[inline]
+    fn number(&mut self, key: K) -> usize {
+        self.insert_full(key).0
+    }
+
+    #[inline]
+    fn key(&self, number: usize) -> &K {
+        &self[number]
+    }
+}
+
+/// Keys that are the states of another automaton, and need no hashing.
+struct OldStates {
+    states: Vec<State>,
+    numbers: Vec<State>,
+}
+
+impl Keys<State> for OldStates {
+    #[inline]
+    fn number(&mut self, state: State) -> usize {
+        let number = &mut self.numbers[state as usize];
+        if *number == State::MAX {
+            *number = self.states.len() as State;
+            self.states.push(state);
+        }
+        *number as usize
+    }
+
+    #[inline]
+    fn key(&self, number: usize) -> &State {
+        &self.states[number]
     }
 }
 

@@ -62,6 +62,55 @@ fn a_minimal_dfa_has_a_state_for_each_residual() {
     }
 }
 
+/// Few states accept, so most are told apart only by long words, or not at all.
+#[test]
+fn minimising_agrees_with_moores_refinement_where_differences_lie_deep() {
+    let (budget, mut deepest) = (Budget::default(), 0);
+    for seed in 0..200 {
+        let rng = &mut Rng::new(seed);
+        let (period, n_states) = (2 + rng.below(20), 20 + rng.below(60));
+        let mut dfa = Dfa::new("ab".into(), true);
+        for state in 1..n_states {
+            dfa.add_state(&budget, state % period == 0).unwrap();
+        }
+        for state in 0..n_states {
+            let jump = if rng.below(40) == 0 {
+                rng.below(n_states)
+            } else {
+                state % period
+            };
+            dfa.set(state as u32, 0, Some((((state + 1) % n_states) as u32, ())));
+            dfa.set(state as u32, 1, Some((jump as u32, ())));
+        }
+        let mut classes: Vec<usize> = dfa.states().map(|state| dfa.label(state).into()).collect();
+        for depth in 0..n_states {
+            let row = |state: u32| {
+                Vec::from_iter(
+                    dfa.successors(state)
+                        .chain([state])
+                        .map(|to| classes[to as usize]),
+                )
+            };
+            let rows: Vec<_> = dfa.states().map(row).collect();
+            let finer: Vec<usize> = rows
+                .iter()
+                .filter_map(|row| rows.iter().position(|other| other == row))
+                .collect();
+            if std::mem::replace(&mut classes, finer) != classes {
+                deepest = deepest.max(depth);
+            }
+        }
+        let minimal = dfa.minimize(&budget).unwrap();
+        assert_eq!(
+            minimal.n_states(),
+            BTreeSet::from_iter(classes).len(),
+            "seed {seed}"
+        );
+        assert_eq!(minimal.least_difference(&budget, &dfa).unwrap(), None);
+    }
+    assert!(deepest > 20);
+}
+
 #[test]
 fn a_minimal_mealy_machine_has_a_state_for_each_behaviour() {
     let (budget, words) = (Budget::default(), words_up_to(&"ab".into(), 5));
