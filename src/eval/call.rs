@@ -26,6 +26,12 @@ impl Value {
     }
 }
 
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    (&raw const marker).addr()
+}
+
 impl Interpreter {
     #[inline]
     pub(super) fn call(
@@ -36,29 +42,44 @@ impl Interpreter {
         let base = self.stack.len();
         self.stack.extend(arguments);
         self.call_from(base, callee, &[])
+            .map(|packed| self.unpack(packed))
+    }
+
+    /// The same for one argument, which is copied straight to its slot.
+    #[inline(always)]
+    pub(super) fn call_on(&mut self, callee: &Value, argument: &Value) -> Outcome {
+        let base = self.stack.len();
+        match *argument {
+            Value::Nat(nat) => self.push_nat(nat),
+            _ => self.stack.push(argument.clone()),
+        }
+        let packed = self.call_from(base, callee, &[])?;
+        Ok(self.unpack(packed))
     }
 
     /// Calls with the arguments that lie on the stack from `base`, and takes them off.
-    #[inline]
     pub(super) fn call_from(
         &mut self,
         base: usize,
         callee: &Value,
         labels: &[Option<String>],
-    ) -> Outcome {
+    ) -> Outcome<Packed> {
         let result = match callee {
             Value::Function(closure)
                 if labels.is_empty()
                     && self.stack.len() - base == closure.function.parameters.len() =>
             {
-                self.enter(base, closure).map(|packed| self.unpack(packed))
+                self.enter(base, closure)
             }
-            _ => self.call_slowly(base, callee, labels),
+            _ => self
+                .call_slowly(base, callee, labels)
+                .map(|value| self.pack(value)),
         };
         self.pop_to(base);
         result
     }
 
+    #[inline(never)]
     fn call_slowly(&mut self, base: usize, callee: &Value, labels: &[Option<String>]) -> Outcome {
         let n_arguments = self.stack.len() - base;
         let labels: Vec<Option<&str>> = (0..n_arguments)
@@ -161,28 +182,48 @@ impl Interpreter {
             self.stack
                 .resize_with(base + function.n_slots, Value::default);
         }
-        self.nested(|cx| {
-            cx.reduce(
-                Frame {
-                    base,
-                    closure: Some(closure),
-                },
-                &function.body,
-            )
-        })
+        self.nested(
+            #[inline(always)]
+            |cx| {
+                cx.reduce_body(
+                    Frame {
+                        base,
+                        closure: Some(closure),
+                    },
+                    &function.body,
+                )
+            },
+        )
     }
 
     /// Goes one call deeper, on a stack that has room for it.
     #[inline(always)]
     pub(super) fn nested<X>(&mut self, run: impl FnOnce(&mut Self) -> Outcome<X>) -> Outcome<X> {
-        const BYTES_PER_LEVEL: usize = 4096;
         self.budget.allow(Limit::Depth, self.depth)?;
         self.depth += 1;
-        let room =
-            self.budget.ceiling(Limit::Nesting).clamp(256, 1 << 16) as usize * BYTES_PER_LEVEL;
-        let result = stacker::maybe_grow(room, 16 * room, || run(self));
+        let result = if self.roomy.contains(&stack_position()) {
+            run(self)
+        } else {
+            self.with_room(run)
+        };
         self.depth -= 1;
         result
+    }
+
+    /// Runs on a stack with room for the deepest expression, and notes how far down that stays true.
+    #[inline(never)]
+    pub(super) fn with_room<X>(&mut self, run: impl FnOnce(&mut Self) -> X) -> X {
+        const BYTES_PER_LEVEL: usize = 4096;
+        let room =
+            self.budget.ceiling(Limit::Nesting).clamp(256, 1 << 16) as usize * BYTES_PER_LEVEL;
+        stacker::maybe_grow(room, 16 * room, || {
+            let spare = stacker::remaining_stack().unwrap_or(0).saturating_sub(room);
+            let here = stack_position();
+            let outer = std::mem::replace(&mut self.roomy, here.saturating_sub(spare)..here);
+            let result = run(self);
+            self.roomy = outer;
+            result
+        })
     }
 
     #[inline(never)]
@@ -197,7 +238,7 @@ impl Interpreter {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_call(&mut self) -> Outcome<()> {
         if self.n_calls >= self.last_call {
             return Err(Cause::OutOfSteps.into());

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Outcome, Value};
+use super::{Cause, Outcome, Value};
 use crate::syntax::ast::Logic;
 
 /// In the order of truth, so that `and` is the lesser.
@@ -51,6 +51,12 @@ impl From<bool> for Claim {
 }
 
 impl Claim {
+    /// Its truth. If it is unknown, so is whatever asked.
+    pub fn decided_or_open(&self) -> Outcome<bool> {
+        self.truth()
+            .ok_or_else(|| Cause::Undecided(self.reasons.join("\n")).into())
+    }
+
     pub fn holds(reason: impl Into<String>) -> Claim {
         Claim::from(true).because(reason)
     }

@@ -373,6 +373,12 @@ impl<A, R: FromValue> Function<A, R> {
         let result = cx.call(&self.0, arguments)?;
         R::from_value(cx, result)
     }
+
+    #[inline(always)]
+    pub fn call_on(&self, cx: &mut Interpreter, argument: &Value) -> Outcome<R> {
+        let result = cx.call_on(&self.0, argument)?;
+        R::from_value(cx, result)
+    }
 }
 
 impl<A, R> Clone for Function<A, R> {

@@ -56,6 +56,8 @@ pub struct Interpreter {
     /// The last result, where it could not be packed.
     aside: Value,
     depth: usize,
+    /// The addresses on the stack in use at which another call has room.
+    roomy: std::ops::Range<usize>,
     n_calls: u64,
     /// The count of calls at which the innermost `within` runs out.
     last_call: u64,
@@ -89,6 +91,7 @@ impl Interpreter {
             stack: Vec::new(),
             aside: Value::Unit,
             depth: 0,
+            roomy: 0..0,
             n_calls: 0,
             last_call: u64::MAX,
             site: Span::default(),
@@ -99,16 +102,16 @@ impl Interpreter {
         self.globals.resize(program.n_globals, Value::Unit);
         self.stack = vec![Value::Unit; program.n_slots];
         (self.depth, self.last_call) = (0, u64::MAX);
-        program.statements.iter().try_for_each(|statement| {
-            self.budget.poll()?;
-            self.sink.begin(&self.sources, statement.span);
-            self.execute(
-                Frame {
-                    base: 0,
-                    closure: None,
-                },
-                statement,
-            )
+        let frame = Frame {
+            base: 0,
+            closure: None,
+        };
+        self.with_room(|cx| {
+            program.statements.iter().try_for_each(|statement| {
+                cx.budget.poll()?;
+                cx.sink.begin(&cx.sources, statement.span);
+                cx.execute(frame, statement)
+            })
         })
     }
 

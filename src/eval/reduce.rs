@@ -1,26 +1,38 @@
 //! The kinds of expression that loops and recursion spend their time in. Results travel packed in a
 //! register, since most are small naturals.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::convert::FromValue;
 use super::operators::small_arithmetic;
 use super::value::Closure;
 use super::{Frame, Interpreter, Outcome, Value};
 use crate::check::Type;
 use crate::check::tree::{Expression, Kind};
 
-/// A natural, or [`Packed::ASIDE`]. That must be unpacked before anything else is evaluated.
+/// A natural, a bool or [`Packed::ASIDE`]. That must be unpacked before anything else is evaluated.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Packed(u64);
 
 impl Packed {
     /// The value lies in the interpreter's `aside`.
     const ASIDE: Packed = Packed(u64::MAX);
+    const TRUE: Packed = Packed(u64::MAX - 1);
+    const FALSE: Packed = Packed(u64::MAX - 2);
+
+    #[inline(always)]
+    fn small(nat: u64) -> Option<Packed> {
+        Packed(nat).nat().map(Packed)
+    }
+
+    #[inline(always)]
+    fn bool(truth: bool) -> Packed {
+        if truth { Packed::TRUE } else { Packed::FALSE }
+    }
 
     #[inline(always)]
     fn nat(self) -> Option<u64> {
-        (self != Packed::ASIDE).then_some(self.0)
+        (self.0 < Packed::FALSE.0).then_some(self.0)
     }
 }
 
@@ -33,40 +45,65 @@ impl Interpreter {
 
     #[inline(always)]
     pub(super) fn pack(&mut self, value: Value) -> Packed {
-        match value {
-            Value::Nat(nat) if Packed(nat) != Packed::ASIDE => {
-                // It owns nothing, and forgetting it spares a call.
-                std::mem::forget(value);
-                Packed(nat)
-            }
+        let packed = match value {
+            Value::Nat(nat) if let Some(packed) = Packed::small(nat) => packed,
+            Value::Bool(truth) => Packed::bool(truth),
             _ => {
                 // What lay there has been taken.
                 std::mem::forget(std::mem::replace(&mut self.aside, value));
-                Packed::ASIDE
+                return Packed::ASIDE;
             }
-        }
+        };
+        // It owns nothing, and forgetting it spares a call.
+        std::mem::forget(value);
+        packed
     }
 
     #[inline(always)]
     pub(super) fn unpack(&mut self, packed: Packed) -> Value {
-        packed
-            .nat()
-            .map_or_else(|| std::mem::take(&mut self.aside), Value::Nat)
+        match packed {
+            Packed::ASIDE => std::mem::take(&mut self.aside),
+            Packed::TRUE | Packed::FALSE => Value::Bool(packed == Packed::TRUE),
+            Packed(nat) => Value::Nat(nat),
+        }
     }
 
     /// Variables, constants and one operation on them, which most operands are, need no call.
     #[inline(always)]
     pub(super) fn reduce(&mut self, frame: Frame, expression: &Expression) -> Outcome<Packed> {
-        let small = match &expression.kind {
-            Kind::Arithmetic(operator, left, right) => self
-                .operands(frame, left, right)
-                .and_then(|(left, right)| small_arithmetic(*operator, left, right)),
-            _ => self.operand(frame, expression),
-        };
-        match small.map(Packed) {
-            Some(packed) if packed != Packed::ASIDE => Ok(packed),
-            _ => self.reduce_fully(frame, expression),
+        match &expression.kind {
+            Kind::Call { .. } => self.reduce_call(frame, expression),
+            Kind::Arithmetic(operator, left, right) => {
+                let small = self
+                    .operands(frame, left, right)
+                    .and_then(|(left, right)| small_arithmetic(*operator, left, right));
+                match small.and_then(Packed::small) {
+                    Some(packed) => Ok(packed),
+                    None => self.reduce_arithmetic(frame, expression),
+                }
+            }
+            _ => match self.operand(frame, expression).and_then(Packed::small) {
+                Some(packed) => Ok(packed),
+                None => self.reduce_fully(frame, expression),
+            },
         }
+    }
+
+    /// The same, but takes the branches of `if` without a call too.
+    #[inline(always)]
+    pub(super) fn reduce_body(
+        &mut self,
+        frame: Frame,
+        mut expression: &Expression,
+    ) -> Outcome<Packed> {
+        while let Kind::If(condition, then, otherwise) = &expression.kind {
+            // With a copy of `reduce` on this side, the processor guesses the branch and need not wait for it.
+            if self.test(frame, condition)? {
+                return self.reduce(frame, then);
+            }
+            expression = otherwise;
+        }
+        self.reduce(frame, expression)
     }
 
     #[inline(always)]
@@ -86,114 +123,106 @@ impl Interpreter {
         Some((self.operand(frame, left)?, self.operand(frame, right)?))
     }
 
-    fn reduce_fully(&mut self, frame: Frame, mut expression: &Expression) -> Outcome<Packed> {
-        loop {
-            return match &expression.kind {
-                Kind::If(condition, then, otherwise) => {
-                    expression = if self.test(frame, condition)? {
-                        then
-                    } else {
-                        otherwise
-                    };
-                    match self.operand(frame, expression).map(Packed) {
-                        Some(packed) if packed != Packed::ASIDE => Ok(packed),
-                        _ => continue,
-                    }
-                }
-                Kind::Arithmetic(operator, left, right) => {
-                    let left = self.reduce(frame, left)?;
-                    let Some(one) = left.nat() else {
-                        return self.operate(frame, expression, left, None);
-                    };
-                    let right = self.reduce(frame, right)?;
-                    match right
-                        .nat()
-                        .and_then(|other| small_arithmetic(*operator, one, other))
-                        .map(Packed)
-                    {
-                        Some(packed) if packed != Packed::ASIDE => Ok(packed),
-                        _ => self.operate(frame, expression, left, Some(right)),
-                    }
-                }
-                Kind::Convert(inner, declared) => match self.reduce(frame, inner)? {
-                    packed if packed != Packed::ASIDE && matches!(declared, Type::Nat) => {
-                        Ok(packed)
-                    }
-                    packed => self
-                        .conform_packed(packed, declared)
-                        .map_err(|fault| fault.at(expression.span)),
-                },
-                Kind::Call {
-                    callee,
-                    arguments,
-                    labels,
-                } if labels.is_empty()
-                    && let Some(closure) = self.named_function(frame, callee)
-                    && arguments.len() == closure.function.parameters.len() =>
-                {
-                    let base = self.push_arguments(frame, arguments)?;
-                    let result = self.enter(base, &closure);
-                    self.pop_to(base);
-                    result.map_err(|fault| self.blame(fault, expression.span))
-                }
-                Kind::Compare(comparison, left, right) => {
-                    let left = self.reduce(frame, left)?;
-                    let Some(one) = left.nat() else {
-                        return self.operate(frame, expression, left, None);
-                    };
-                    let right = self.reduce(frame, right)?;
-                    let Some(other) = right.nat() else {
-                        return self.operate(frame, expression, left, Some(right));
-                    };
-                    Ok(self.pack(Value::Bool(comparison.holds(one.cmp(&other)))))
-                }
-                _ => self.reduce_value(frame, expression),
-            };
-        }
-    }
-
-    /// A function that calls itself is borrowed, since counting references is slow.
-    #[inline(always)]
-    fn named_function<'a>(
-        &self,
-        frame: Frame<'a>,
-        callee: &Expression,
-    ) -> Option<Cow<'a, Arc<Closure>>> {
-        match callee.kind {
-            Kind::Itself => frame.closure.map(Cow::Borrowed),
-            Kind::Global(slot) if let Value::Function(named) = &self.globals[slot] => Some(
-                frame
-                    .closure
-                    .filter(|own| Arc::ptr_eq(own, named))
-                    .map_or_else(|| Cow::Owned(named.clone()), Cow::Borrowed),
+    fn reduce_fully(&mut self, frame: Frame, expression: &Expression) -> Outcome<Packed> {
+        match &expression.kind {
+            Kind::Compare(comparison, left, right) => self.operate(
+                frame,
+                expression,
+                [left, right],
+                |left, right| Some(Packed::bool(comparison.holds(left.cmp(&right)))),
+                |cx, left, right| cx.compare(*comparison, left, right),
             ),
-            _ => None,
+            Kind::If(..) => self.reduce_body(frame, expression),
+            Kind::Convert(inner, declared) => match self.reduce(frame, inner)? {
+                packed if packed.nat().is_some() && matches!(declared, Type::Nat) => Ok(packed),
+                packed => self
+                    .conform_packed(packed, declared)
+                    .map_err(|fault| fault.at(expression.span)),
+            },
+            _ => self.reduce_value(frame, expression),
         }
     }
 
-    /// Finishes arithmetic or a comparison that is not on small naturals, or has no small result.
-    #[inline(never)]
+    fn reduce_arithmetic(&mut self, frame: Frame, expression: &Expression) -> Outcome<Packed> {
+        let Kind::Arithmetic(operator, left, right) = &expression.kind else {
+            return self.reduce_fully(frame, expression);
+        };
+        self.operate(
+            frame,
+            expression,
+            [left, right],
+            |left, right| small_arithmetic(*operator, left, right).and_then(Packed::small),
+            |cx, left, right| cx.arithmetic(*operator, left, right),
+        )
+    }
+
+    /// Only a function that calls itself is called from here. It is borrowed, since counting
+    /// references is slow.
+    fn reduce_call(&mut self, frame: Frame, call: &Expression) -> Outcome<Packed> {
+        if let Kind::Call {
+            callee,
+            arguments,
+            labels,
+        } = &call.kind
+            && let Some(own) = frame.closure
+            && self.names(callee, own)
+            && labels.is_empty()
+            && arguments.len() == own.function.parameters.len()
+        {
+            let base = self.push_arguments(frame, arguments)?;
+            let result = self.enter(base, own);
+            self.pop_to(base);
+            return result.map_err(|fault| self.blame(fault, call.span));
+        }
+        self.reduce_value(frame, call)
+    }
+
+    #[inline(always)]
+    fn names(&self, callee: &Expression, own: &Arc<Closure>) -> bool {
+        match callee.kind {
+            Kind::Global(slot) if let Value::Function(named) = &self.globals[slot] => {
+                Arc::ptr_eq(own, named)
+            }
+            _ => matches!(callee.kind, Kind::Itself),
+        }
+    }
+
+    /// An operator: `small` is tried on two small naturals, and `general` takes whatever is left.
+    #[inline(always)]
     fn operate(
         &mut self,
         frame: Frame,
         whole: &Expression,
-        left: Packed,
-        right: Option<Packed>,
+        [left, right]: [&Expression; 2],
+        small: impl FnOnce(u64, u64) -> Option<Packed>,
+        general: impl FnOnce(&mut Self, Value, Value) -> Outcome,
     ) -> Outcome<Packed> {
-        let (Kind::Arithmetic(.., pending) | Kind::Compare(.., pending)) = &whole.kind else {
-            return Ok(left);
-        };
+        let left = self.reduce(frame, left)?;
+        let mut reduced = None;
+        if let Some(one) = left.nat()
+            && let Some(other) = reduced.insert(self.reduce(frame, right)?).nat()
+            && let Some(packed) = small(one, other)
+        {
+            return Ok(packed);
+        }
+        self.operate_generally(frame, whole, (left, reduced, right), general)
+    }
+
+    /// The right operand is evaluated here, unless it has been.
+    #[inline(never)]
+    fn operate_generally(
+        &mut self,
+        frame: Frame,
+        whole: &Expression,
+        (left, reduced, right): (Packed, Option<Packed>, &Expression),
+        general: impl FnOnce(&mut Self, Value, Value) -> Outcome,
+    ) -> Outcome<Packed> {
         let left = self.unpack(left);
-        let right = match right {
+        let right = match reduced {
             Some(right) => self.unpack(right),
-            None => self.evaluate(frame, pending)?,
+            None => self.evaluate(frame, right)?,
         };
-        let result = match whole.kind {
-            Kind::Arithmetic(operator, ..) => self.arithmetic(operator, left, right),
-            Kind::Compare(comparison, ..) => self.compare(comparison, left, right),
-            _ => Ok(left),
-        };
-        let value = result.map_err(|fault| fault.at(whole.span))?;
+        let value = general(self, left, right).map_err(|fault| fault.at(whole.span))?;
         Ok(self.pack(value))
     }
 
@@ -218,10 +247,16 @@ impl Interpreter {
                 arguments,
                 labels,
             } => {
-                let callee = self.evaluate(frame, callee)?;
+                let callee = match callee.kind {
+                    Kind::Global(slot) if let Value::Function(named) = &self.globals[slot] => {
+                        Value::Function(named.clone())
+                    }
+                    _ => self.evaluate(frame, callee)?,
+                };
                 let base = self.push_arguments(frame, arguments)?;
-                self.call_from(base, &callee, labels)
-                    .map_err(|fault| self.blame(fault, expression.span))?
+                return self
+                    .call_from(base, &callee, labels)
+                    .map_err(|fault| self.blame(fault, expression.span));
             }
             Kind::CallBuiltin {
                 candidates,
@@ -259,24 +294,37 @@ impl Interpreter {
 
     #[inline(never)]
     fn test_fully(&mut self, frame: Frame, condition: &Expression) -> Outcome<bool> {
-        self.evaluate_as(frame, condition)
+        match self.reduce(frame, condition)? {
+            packed @ (Packed::TRUE | Packed::FALSE) => Ok(packed == Packed::TRUE),
+            packed => {
+                let value = self.unpack(packed);
+                bool::from_value(self, value).map_err(|fault| fault.at(condition.span))
+            }
+        }
     }
 
     #[inline(always)]
     fn push_arguments(&mut self, frame: Frame, arguments: &[Expression]) -> Outcome<usize> {
         let base = self.stack.len();
         for argument in arguments {
-            match self
+            let packed = self
                 .reduce(frame, argument)
-                .inspect_err(|_| self.stack.truncate(base))?
-                .nat()
-            {
-                // Unlike `push`, this builds the value in its place.
-                Some(nat) => self.stack.extend(std::iter::once(nat).map(Value::Nat)),
-                None => self.stack.push(std::mem::take(&mut self.aside)),
+                .inspect_err(|_| self.stack.truncate(base))?;
+            match packed.nat() {
+                Some(nat) => self.push_nat(nat),
+                None => {
+                    let value = self.unpack(packed);
+                    self.stack.push(value);
+                }
             }
         }
         Ok(base)
+    }
+
+    /// Unlike `push`, this builds the value in its place.
+    #[inline(always)]
+    pub(super) fn push_nat(&mut self, nat: u64) {
+        self.stack.extend(std::iter::once(nat).map(Value::Nat));
     }
 
     /// Like `truncate`, without a call for each natural.

@@ -73,7 +73,13 @@ pub(super) fn deeper<T>(walk: impl FnOnce() -> T) -> T {
 
 impl Drop for Nested {
     fn drop(&mut self) {
-        deeper(|| self.0.clear());
+        // Most long lists hold naturals, which are not worth a call each.
+        let release = |value| {
+            if let Value::Nat(_) = value {
+                std::mem::forget(value)
+            }
+        };
+        deeper(|| self.0.drain(..).for_each(release));
     }
 }
 
@@ -230,6 +236,22 @@ impl Value {
             (Value::Learner(one), Value::Learner(other)) => Arc::ptr_eq(one, other),
             (Value::Real(_), Value::Nat(_)) | (Value::Nat(_), Value::Real(_)) => false,
             _ => self.order(other) == Some(Ordering::Equal),
+        }
+    }
+
+    /// Whether two guesses are one hypothesis: the same index or the same table, and not merely
+    /// the same language.
+    pub fn is_same_guess(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Language(one), Value::Language(other)) => {
+                Arc::ptr_eq(one, other)
+                    || (one.name == other.name
+                        && match (&one.index, &other.index) {
+                            (Some(one), Some(other)) => one.is_identical(other),
+                            _ => one.is_identical(other),
+                        })
+            }
+            _ => self.is_identical(other),
         }
     }
 

@@ -1,6 +1,7 @@
 //! An acceptor as a file draws it, which may or may not be deterministic.
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::Reader;
 use crate::automata::{Builder, Dfa, Nfa, State};
@@ -10,7 +11,7 @@ use crate::base::{Alphabet, Stop, Symbol};
 #[derive(Default)]
 pub struct Acceptor {
     /// Whether each state accepts.
-    states: IndexMap<String, bool>,
+    states: IndexMap<String, bool, FxBuildHasher>,
     starts: Vec<State>,
     moves: Vec<(State, Option<Symbol>, State)>,
     /// Symbols of the alphabet that no move may read.
@@ -81,20 +82,17 @@ impl Acceptor {
         let [start] = self.starts[..] else {
             return None;
         };
-        let name = |state: State| {
-            self.states
-                .get_index(state as usize)
-                .map_or("", |(name, _)| name)
+        let mut builder = Builder::new(self.states.get_index(start as usize)?.0);
+        let number = |(name, &accepts): (&String, &bool)| {
+            builder.label(name, accepts);
+            builder.state(name)
         };
-        let mut builder = Builder::new(name(start));
-        self.states
-            .iter()
-            .for_each(|(name, &accepts)| builder.label(name, accepts));
+        let numbers: Vec<State> = self.states.iter().map(number).collect();
         self.extra_symbols
             .iter()
             .for_each(|&symbol| builder.symbol(symbol));
         for &(from, symbol, to) in &self.moves {
-            let (from, to) = (builder.state(name(from)), builder.state(name(to)));
+            let (from, to) = (numbers[from as usize], numbers[to as usize]);
             if builder
                 .rule(from, symbol?, (), to, ())
                 .is_err_and(|clash| !clash.is_repeat)

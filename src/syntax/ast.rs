@@ -142,14 +142,15 @@ pub enum Logic {
     Implies,
 }
 
+/// The bits say whether it holds of greater, equal and less.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Comparison {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
+    Equal = 0b010,
+    Unequal = 0b101,
+    Less = 0b001,
+    AtMost = 0b011,
+    Greater = 0b100,
+    AtLeast = 0b110,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -213,15 +214,19 @@ impl Operator {
 impl Comparison {
     #[inline]
     pub fn holds(self, ordering: std::cmp::Ordering) -> bool {
-        // A bit for each of less, equal and greater.
-        let accepted = [0b010, 0b101, 0b001, 0b011, 0b100, 0b110][self as usize];
-        accepted >> (ordering as i8 + 1) & 1 == 1
+        self as u8 >> (ordering as i8 + 1) & 1 == 1
     }
 
     /// The comparison that says the same with its sides exchanged.
     pub fn flipped(self) -> Comparison {
         use Comparison::*;
-        [Equal, Unequal, Greater, AtLeast, Less, AtMost][self as usize]
+        match self {
+            Less => Greater,
+            AtMost => AtLeast,
+            Greater => Less,
+            AtLeast => AtMost,
+            Equal | Unequal => self,
+        }
     }
 
     pub fn is_equality(self) -> bool {

@@ -59,6 +59,7 @@ fn a_million_symbols_and_a_million_states() {
 }
 
 #[test]
-fn the_greatest_small_natural_is_a_natural() {
+fn the_greatest_small_naturals_are_naturals() {
+    Folder::new().passes("check map(1..5, fn(k) = str(2 ^ 64 - k)) == map([15, 14, 13, 12], fn(k) = \"184467440737095516\" + str(k))\nlet top = 2 ^ 64 - 5\ncheck map(1..5, fn(k) = top + k - top) == 1..5");
     Folder::new().passes("fn f(n: nat, k: nat) -> nat = if k == 0 then n else f(n + 1, k - 1)\ncheck f(2 ^ 64 - 3, 2) == 2 ^ 64 - 1 and f(2 ^ 64 - 3, 4) - 2 == 18446744073709551615");
 }

@@ -184,6 +184,45 @@ fn logs_in_many_dialects() {
 }
 
 #[test]
+fn a_long_file_keeps_its_order_and_blames_its_first_bad_line() {
+    let file = |line: &dyn Fn(usize) -> String| {
+        format!("40000 1\n{}", (2..40_002).map(line).collect::<String>())
+    };
+    let trace = |number| format!("1 1 a{number}/x\n");
+    holds(
+        "x.dat",
+        &file(&trace),
+        "",
+        "map(X, fn(e) = str(e.input)) == map(2..40002, fn(n) = \"a\" + str(n))",
+    );
+    let spoilt = |number| {
+        if number > 20_000 && number % 1500 == 0 {
+            "1 2 a/x\n".into()
+        } else {
+            trace(number)
+        }
+    };
+    is_refused(
+        "x.dat",
+        &file(&spoilt),
+        &["line 21000", "the length is given as 2"],
+    );
+    let last_is_plain = |number| {
+        if number == 40_001 {
+            "1 1 a\n".into()
+        } else {
+            trace(number)
+        }
+    };
+    holds(
+        "x.dat",
+        &file(&last_is_plain),
+        "",
+        "take(X, 1) == [+word(\"a2/x\")]",
+    );
+}
+
+#[test]
 fn cells_are_never_formulas() {
     let folder = Folder::new();
     folder.passes("let P = [word(\"=1+1\", \"'@x\")]\nsave P to \"p.csv\"\ncheck load(\"p.csv\")[0].input == P[0]\nsave summary(P) to \"t.csv\"");

@@ -71,7 +71,7 @@ builtins! {
     fn map(cx, items: Sequence<T>, function: Function<(T,), U>) -> List<U> {
         let mut results = Vec::with_capacity(items.0.len());
         for item in items.0.iter() {
-            results.push(function.call(cx, [item.clone()])?.0);
+            results.push(function.call_on(cx, item)?.0);
         }
         Ok(List::new(results))
     }
@@ -81,7 +81,7 @@ builtins! {
     fn filter(cx, items: Sequence<T>, test: Function<(T,), bool>) -> List<T> {
         let mut kept = Vec::new();
         for item in items.0.iter() {
-            if test.call(cx, [item.clone()])? {
+            if test.call_on(cx, item)? {
                 kept.push(item.clone());
             }
         }
@@ -92,7 +92,7 @@ builtins! {
     /// > check find(1..100, fn(n) = n * n > 50) == 8
     fn find(cx, items: Sequence<T>, test: Function<(T,), bool>) -> Option<T> {
         for item in items.0.iter() {
-            if test.call(cx, [item.clone()])? {
+            if test.call_on(cx, item)? {
                 return Ok(Some(Generic(item.clone())));
             }
         }
@@ -231,7 +231,7 @@ fn keyed(
 ) -> Outcome<Vec<(Value, Value)>> {
     let mut pairs = items
         .into_iter()
-        .map(|item| Ok((key.call(cx, [item.clone()])?.0, item)))
+        .map(|item| Ok((key.call_on(cx, &item)?.0, item)))
         .collect::<Outcome<Vec<_>>>()?;
     sort_by_key(&mut pairs, |(key, _)| key)?;
     Ok(pairs)
@@ -264,7 +264,7 @@ fn quantify(
     for item in items {
         let claim = match test
             .as_ref()
-            .map_or_else(|| Ok(item.clone()), |test| test.call(cx, [item.clone()]))?
+            .map_or_else(|| Ok(item.clone()), |test| test.call_on(cx, item))?
         {
             Value::Bool(truth) if truth == decisive => return Ok(truth.into()),
             Value::Bool(_) => continue,

@@ -7,7 +7,6 @@ use super::{Family, Search};
 use crate::base::{Element, Limit};
 use crate::eval::language::Language;
 use crate::eval::{Cause, Claim, Interpreter, Outcome, Value};
-use crate::syntax::ast::Logic;
 
 impl Family {
     /// A member, not empty, that holds `sample` and is a proper subset of `language`. None is a proof.
@@ -189,34 +188,6 @@ impl Family {
             }
         }
         Ok(language)
-    }
-}
-
-impl Language {
-    /// Whether it holds `sample`, is not empty, and is a proper subset of `ceiling`.
-    pub fn lies_between(
-        self: &Arc<Self>,
-        cx: &mut Interpreter,
-        sample: &[Element],
-        ceiling: &Arc<Language>,
-    ) -> Outcome<Claim> {
-        if !self.holds_all(cx, sample)? {
-            return Ok(false.into());
-        }
-        let is_proper = self.proper_subset(cx, ceiling)?;
-        if sample.is_empty() {
-            is_proper.connect(Logic::And, || Ok(self.is_empty(cx)?.negated()))
-        } else {
-            Ok(is_proper)
-        }
-    }
-}
-
-impl Claim {
-    /// Its truth. If it is unknown, so is whatever asked.
-    pub fn decided_or_open(&self) -> Outcome<bool> {
-        self.truth()
-            .ok_or_else(|| Cause::Undecided(self.reasons.join("\n")).into())
     }
 }
 

@@ -115,10 +115,13 @@ impl Members for std::ops::RangeFrom<u64> {
         rng: &mut Rng,
         size: usize,
     ) -> Outcome<Option<Element>> {
-        Ok(Some(Element::Nat(numerals::value(
-            &rng.word(&numerals::alphabet(), size),
-        ))))
+        Ok(Some(Element::Nat(random_nat(rng, size))))
     }
+}
+
+/// A natural of at most `size` binary digits.
+fn random_nat(rng: &mut Rng, size: usize) -> UBig {
+    numerals::value(&rng.word(&numerals::alphabet(), size))
 }
 
 struct Accepted {
@@ -315,7 +318,7 @@ impl Members for Multiples {
         rng: &mut Rng,
         size: usize,
     ) -> Outcome<Option<Element>> {
-        Ok(self.above(&numerals::value(&rng.word(&numerals::alphabet(), size))))
+        Ok(self.above(&random_nat(rng, size)))
     }
 }
 

@@ -15,6 +15,24 @@ use crate::syntax::ast::Logic;
 const N_TRIED: usize = 5_000;
 
 impl Language {
+    /// Whether it holds `sample`, is not empty, and is a proper subset of `ceiling`.
+    pub fn lies_between(
+        self: &Arc<Self>,
+        cx: &mut Interpreter,
+        sample: &[Element],
+        ceiling: &Arc<Language>,
+    ) -> Outcome<Claim> {
+        if !self.holds_all(cx, sample)? {
+            return Ok(false.into());
+        }
+        let is_proper = self.proper_subset(cx, ceiling)?;
+        if sample.is_empty() {
+            is_proper.connect(Logic::And, || Ok(self.is_empty(cx)?.negated()))
+        } else {
+            Ok(is_proper)
+        }
+    }
+
     pub fn subset(self: &Arc<Self>, cx: &mut Interpreter, other: &Arc<Language>) -> Outcome<Claim> {
         let [one, two] = self.meet(other);
         let claim = Claim::attempted(cx.nested(|cx| one.decide_subset(cx, &two)))?;

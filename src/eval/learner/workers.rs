@@ -53,7 +53,7 @@ pub fn map<X: Send>(
         {
             let (mut copy, outbox) = (original.clone(), Arc::new(Outbox::default()));
             copy.sink = outbox.clone();
-            let result = job(&mut copy, number);
+            let result = copy.with_room(|copy| job(copy, number));
             has_failed.fetch_or(result.is_err(), Ordering::Relaxed);
             let n_calls = copy.n_calls - original.n_calls;
             let mut finished = finished.lock().unwrap_or_else(PoisonError::into_inner);

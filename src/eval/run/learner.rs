@@ -116,21 +116,3 @@ impl LearnerRun {
         }
     }
 }
-
-impl Value {
-    /// Whether two guesses are one hypothesis: the same index or the same table, and not merely
-    /// the same language.
-    pub fn is_same_guess(&self, other: &Value) -> bool {
-        match (self, other) {
-            (Value::Language(one), Value::Language(other)) => {
-                Arc::ptr_eq(one, other)
-                    || (one.name == other.name
-                        && match (&one.index, &other.index) {
-                            (Some(one), Some(other)) => one.is_identical(other),
-                            _ => one.is_identical(other),
-                        })
-            }
-            _ => self.is_identical(other),
-        }
-    }
-}
