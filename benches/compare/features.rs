@@ -73,10 +73,46 @@ pub fn files(bench: &Bench) {
             );
         }
     }
-    for count in [100_000, 1_000_000] {
+    for count in [100_000, 1_000_000, 3_000_000] {
         once(
             format!("minimising {count} states, and equivalence"),
             format!("let M = random_dfa({count}); check minimize(M) == M"),
         );
+    }
+}
+
+/// Each defines `P`, of which `count` examples are drawn.
+const PRESENTATIONS: [(&str, &str); 6] = [
+    (
+        "a text of a regular language",
+        "let P = text(regex(\"(ab|c)*d\"))",
+    ),
+    (
+        "a shuffled text of it",
+        "let P = text(regex(\"(ab|c)*d\"), seed: 1)",
+    ),
+    (
+        "a text of a pattern",
+        "let P = text(pattern(\"{x}0{y}{x}\", \"01\"))",
+    ),
+    ("an informant", "let P = informant(random_dfa(100))"),
+    (
+        "walks of a Mealy machine",
+        "let P = walks(random_mealy(20, \"abcd\", \"xyz\"), count)",
+    ),
+    (
+        "trajectories of parity",
+        "let P = trajectories(turing { start e; e: 0 / R -> e; e: 1 / R -> o; o: 0 / R -> o; o: 1 / R -> e; e: _ / S -> halt; o: _ / S -> halt }, regex(\"(0|1)*\"))",
+    ),
+];
+
+pub fn presentations(bench: &Bench) {
+    for (name, definition) in PRESENTATIONS {
+        for count in [100_000, 1_000_000] {
+            bench.time_script(
+                &format!("{count} examples of {name}"),
+                &format!("let count = {count}; {definition}; check len(take(P, count)) == count"),
+            );
+        }
     }
 }

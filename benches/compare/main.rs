@@ -6,6 +6,7 @@
 mod deciding;
 mod features;
 mod harness;
+mod interfaces;
 mod merging;
 mod positive;
 #[path = "../../tests/common/random_families.rs"]
@@ -29,6 +30,8 @@ const GROUPS: &[Group] = &[
     ("search-256", sparse::search_256),
     ("interpreter", features::interpreter),
     ("files", features::files),
+    ("presentations", features::presentations),
+    ("interfaces", interfaces::interfaces),
     ("positive", positive::positive),
     ("random-families", deciding::random),
     ("hard-families", deciding::hard),

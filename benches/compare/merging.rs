@@ -103,7 +103,7 @@ pub fn compare(
                 );
                 let model = |(states, accuracy, is_same): (f64, f64, bool)| {
                     format!(
-                        "{states} at {:.1}%{}",
+                        "{states} at {:.2}%{}",
                         accuracy * 100.0,
                         if is_same && *name != "ilp" {
                             " (same)"
@@ -117,7 +117,7 @@ pub fn compare(
                     .map(|(_, judged)| judged.map_or("unread".into(), model))
                     .collect();
                 println!(
-                    "- {title}, {name}: {:.3} s ({ratio:.1}×), {:.0} MB; states {}",
+                    "- {title}, {name}: {:.3} s ({ratio:.1}×), {:.1} MB; states {}",
                     middle(|run| run.seconds),
                     middle(|run| run.megabytes),
                     models.join(", ")

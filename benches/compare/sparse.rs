@@ -141,7 +141,7 @@ pub fn mealy(bench: &Bench) {
             &problem,
             "dat",
             "rpni",
-            &["LEARNLIB_RPNI"],
+            &["LEARNLIB_RPNI", "FLEXFRINGE_MEALY"],
         );
         compare(
             bench,
@@ -149,7 +149,7 @@ pub fn mealy(bench: &Bench) {
             &problem,
             "dat",
             "auto",
-            &["LEARNLIB_RPNI", "FLEXFRINGE_MEALY"],
+            &["LEARNLIB_RPNI"],
         );
     }
 }
