@@ -106,12 +106,14 @@ pub fn interfaces(bench: &Bench) {
         );
         learn(&format!("`auto`, {count} walks"), &walks, "auto");
         let words = format!(
-            "let Training = map(random_words(\"abcd\", {count}, 5..15, seed: seed), fn(w) = \"<\" + w + \"|\" + w + \">\")"
+            "map(random_words(\"abcd\", {count}, 5..15, seed: {seed}), fn(w) = \"<\" + w + \"|\" + w + \">\")"
         );
-        learn(
-            &format!("`descriptive`, {count} words"),
-            &words,
-            "descriptive",
+        bench.script(&format!("save {words} to \"data.jsonl\""));
+        row(
+            bench,
+            &format!("a pattern for {count} words"),
+            "learn H from load(\"data.jsonl\") in patterns",
+            None,
         );
     }
     for size in [100, 1_000_000] {

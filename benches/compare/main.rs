@@ -31,7 +31,6 @@ const GROUPS: &[Group] = &[
     ("interpreter", features::interpreter),
     ("files", features::files),
     ("presentations", features::presentations),
-    ("interfaces", interfaces::interfaces),
     ("positive", positive::positive),
     ("random-families", deciding::random),
     ("hard-families", deciding::hard),
@@ -40,6 +39,8 @@ const GROUPS: &[Group] = &[
     ("simulator", turing::simulator),
     ("msm", turing::msm),
     ("minimal", turing::minimal),
+    // Last, since a child's peak memory never reads lower than that of this process.
+    ("interfaces", interfaces::interfaces),
 ];
 
 fn startup(bench: &Bench) {

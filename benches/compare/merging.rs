@@ -91,8 +91,8 @@ pub fn compare(
         match row.iter().find(|(measure, _)| !measure.has_finished) {
             _ if row.is_empty() => println!("- {title}, {name}: absent"),
             Some((measure, _)) => println!(
-                "- {title}, {name}: no result after {:.0} s, {:.0} MB",
-                measure.seconds, measure.megabytes
+                "- {title}, {name}: no result after {:.0} s",
+                measure.seconds
             ),
             None => {
                 let ratio = median(

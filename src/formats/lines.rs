@@ -1,4 +1,4 @@
-//! Lines and their numbers.
+//! Reading a text line by line.
 
 use rayon::prelude::*;
 

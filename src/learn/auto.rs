@@ -1,10 +1,10 @@
 //! The learners that look for a small machine: `auto` within a fixed amount of work, and `minimal`
 //! whatever it takes.
 
-use super::merging::{Bounds, Evidence, Exact, Order, Score, fewer_than, merge_greedily};
-use super::search::{BY_ANALOGY, Search, by_analogy};
+use super::merging::{Bounds, Exact, Order, Score, fewer_than, merge_greedily};
+use super::search::Search;
 use super::tree::Draft;
-use super::{Learned, Tree};
+use super::{Learned, Tree, analogy};
 use crate::base::{Budget, Failure};
 use crate::sample::Example;
 
@@ -19,11 +19,10 @@ const MOST_EXACT_NODES: usize = 300_000;
 /// For the search that follows a doubtful result.
 const SEARCH_EFFORT: u64 = 3;
 const WIDEST_BEAM: usize = 1024;
-const ANALOGY_BEAM: usize = 64;
 
-/// With this many observed outputs for each cell of a machine, greedy passes are slow and go wrong
-/// only on rare transitions, which analogy settles better.
-const PLENTY_PER_CELL: usize = 1000;
+/// For all of the beams by analogy outside that search.
+const ANALOGY_WORK: u64 = 50_000_000;
+const ANALOGY_BEAM: usize = 64;
 
 /// No greedy order is safe on every machine.
 const PASSES: [(&str, Order, Score); 4] = [
@@ -44,21 +43,16 @@ const PASSES: [(&str, Order, Score); 4] = [
 /// The smallest consistent machine found within a fixed, reproducible amount of work.
 pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     let tree = Tree::for_merging(budget, sample)?;
-    if tree.n_nodes() > MOST_EXACT_NODES
-        && let (Some(draft), _) = by_analogy(
-            budget,
-            &tree,
-            ANALOGY_BEAM,
-            Bounds {
-                states: tree.n_nodes() / PLENTY_PER_CELL / tree.inputs.len(),
-                work: WORK_PER_PASS,
-            },
-        )?
-    {
-        return Ok(Learned {
-            method: Some(BY_ANALOGY),
-            ..tree.conclude(budget, &draft)?
-        });
+    let mut work_left = ANALOGY_WORK;
+    if tree.n_nodes() > MOST_EXACT_NODES {
+        let (draft, work) = analogy::from_plenty(budget, &tree, ANALOGY_BEAM, work_left)?;
+        if let Some(draft) = draft.filter(|draft| !tree.looks_memorised(draft)) {
+            return Ok(Learned {
+                method: Some(analogy::METHOD),
+                ..tree.conclude(budget, &draft)?
+            });
+        }
+        work_left = work_left.saturating_sub(work);
     }
     let greedy = smallest_greedy(budget, &tree)?;
     if greedy.1.n_states() <= MOST_EXACT_STATES && tree.n_nodes() <= MOST_EXACT_NODES {
@@ -67,11 +61,14 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
             return Ok(learned);
         }
     }
+    let n_states = greedy.1.n_states();
     let mut search = Search::new(&tree, greedy, SEARCH_EFFORT);
     if search.is_doubtful() {
         search.widen(budget, WIDEST_BEAM)?;
-    } else {
-        search.run(budget, Evidence::Analogy, ANALOGY_BEAM, false)?;
+    } else if let (Some(draft), _) =
+        analogy::improve(budget, &tree, ANALOGY_BEAM, n_states, work_left)?
+    {
+        search.keep(analogy::METHOD, draft);
     }
     search.conclude(budget)
 }

@@ -1,5 +1,6 @@
 //! Learners that need nothing but their examples. Nothing here knows of scripts or prints.
 
+mod analogy;
 mod auto;
 mod characteristic;
 mod merging;

@@ -1,9 +1,9 @@
 //! The learner for few examples: ever wider beams, each followed by runs that repair the best
 //! machines so far.
 
+use super::analogy;
 use super::auto::smallest_greedy;
 use super::merging::{Beam, Bounds, Evidence, Hints};
-use super::msm::compacted;
 use super::tree::Draft;
 use super::{Learned, Tree};
 use crate::automata::Kind;
@@ -18,8 +18,6 @@ const WIDEST: usize = 1 << 18;
 const WIDEST_FOR_WALKS: usize = 16;
 const WIDEST_FOR_REPAIRS: usize = 256;
 const WIDEST_FOR_ANALOGY: usize = 256;
-/// Analogy takes time in the square of a machine's cells.
-const MOST_CELLS_FOR_ANALOGY: usize = 4000;
 /// A machine is doubtful if it takes more than this share of the bits of the observations.
 const DOUBTFUL_SHARE: f64 = 0.22;
 /// The machines whose hints are pooled.
@@ -48,36 +46,6 @@ pub fn search(budget: &Budget, sample: &[Example], patience: Patience) -> Result
         budget.poll()?;
     }
     search.conclude(budget)
-}
-
-pub(super) const BY_ANALOGY: &str = "a beam search that expects like states to behave alike";
-
-/// A Mealy machine of moderate size, if the examples are traces of one, and the work that it took.
-pub(super) fn by_analogy(
-    budget: &Budget,
-    tree: &Tree,
-    width: usize,
-    bounds: Bounds,
-) -> Result<(Option<Draft>, u64), Stop> {
-    if tree.kind != Kind::Mealy || tree.inputs.is_empty() {
-        return Ok((None, 0));
-    }
-    let states = bounds
-        .states
-        .min(MOST_CELLS_FOR_ANALOGY / tree.inputs.len());
-    let beam = Beam {
-        evidence: Evidence::Analogy,
-        width,
-        expected_states: states as f64,
-        hints: &[],
-        bounds: Bounds { states, ..bounds },
-    };
-    let (draft, work) = beam.run(budget, tree)?;
-    // It promotes freely, and leaves twins that nothing told apart.
-    Ok((
-        draft.map(|draft| compacted(budget, draft)).transpose()?,
-        work,
-    ))
 }
 
 pub(super) struct Search<'a> {
@@ -170,7 +138,7 @@ impl<'a> Search<'a> {
     }
 
     /// Says whether it found a new best.
-    pub fn run(
+    fn run(
         &mut self,
         budget: &Budget,
         evidence: Evidence,
@@ -197,15 +165,15 @@ impl<'a> Search<'a> {
             .collect();
         // A machine that is no better may still give good hints, and one with few transitions may have more states.
         let bounds = Bounds {
-            states: match evidence {
-                Evidence::Marks => n_states + n_states / 8,
-                Evidence::Analogy => 2 * n_states,
-                Evidence::Walks => 4 * n_states,
+            states: if evidence == Evidence::Walks {
+                4 * n_states
+            } else {
+                n_states + n_states / 8
             },
             work: self.work_left,
         };
         let (draft, work) = if evidence == Evidence::Analogy {
-            by_analogy(budget, self.tree, width, bounds)?
+            analogy::improve(budget, self.tree, width, n_states, self.work_left)?
         } else {
             Beam {
                 evidence,
@@ -220,12 +188,13 @@ impl<'a> Search<'a> {
         let method = match evidence {
             Evidence::Marks => "a beam search",
             Evidence::Walks => "a beam search on how often the positive words take each transition",
-            Evidence::Analogy => BY_ANALOGY,
+            Evidence::Analogy => analogy::METHOD,
         };
         Ok(draft.is_some_and(|draft| self.keep(method, draft)))
     }
 
-    fn keep(&mut self, method: &'static str, draft: Draft) -> bool {
+    /// Says whether it is the new best.
+    pub fn keep(&mut self, method: &'static str, draft: Draft) -> bool {
         let n_states = if self.tree.looks_memorised(&draft) {
             usize::MAX
         } else {

@@ -68,6 +68,15 @@ fn large_samples_of_small_and_of_large_machines_are_learned() {
     );
 }
 
+/// Nearly all outputs are the same, so a large subtree holds few bits.
+#[test]
+fn a_large_sample_with_rare_outputs_is_learned() {
+    Folder::new().passes(
+        r#"let M = mealy(flatten(map(0..12, fn(s) = [(s, "a", if s == 11 then "y" else "x", (s + 1) % 12), (s, "b", "x", s), (s, "c", "x", s * 5 % 12)])))
+        check guess(auto, walks(M, 9000, 50..51)) == M"#,
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_search_shows_progress_and_keeps_its_best() {

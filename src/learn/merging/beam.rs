@@ -6,26 +6,16 @@
 use rayon::prelude::*;
 
 use super::Hints;
-use super::analogy::likely_targets;
 use super::counted::Counted;
-use super::engine::{Merger, Play, Scratch, Trail};
+use super::engine::{Merger, Play, Trail};
 use super::graph::Graph;
-use super::{Bounds, PER_BIT, Score, with_graph};
+use super::{Bounds, PER_BIT, Score, analogy, with_graph};
 use crate::base::{Budget, Limit, Stop};
 use crate::learn::Tree;
 use crate::learn::tree::Draft;
 
 /// Trees this many bits behind the best are dropped, so a beam that has found its way is narrow.
 const MARGIN: f64 = 500.0;
-/// The same under [`Evidence::Analogy`], whose scores lie closer.
-const ANALOGY_MARGIN: f64 = 30.0;
-/// There, only the best tree's moves are kept beyond this many, since going back is slow in a large tree.
-const ANALOGY_MEMORY: usize = 48;
-/// A blue node with more bits below it is slow to merge, and narrows the beam in proportion.
-const ANALOGY_LOAD: f64 = 2000.0;
-/// States of a real system agree on most outputs, so agreement tells only this share of what it
-/// would among random ones.
-const ANALOGY_TRUST: f64 = 1.0 / 128.0;
 /// What it costs to reach a member, counted as pairs of nodes folded.
 const WORK_PER_MEMBER: u64 = 200;
 /// Fewer trees than this are not worth another thread.
@@ -53,7 +43,7 @@ pub struct Beam<'a> {
 }
 
 /// The rank to merge with, or none to promote, and what speaks for it.
-type Move = (Option<u32>, i64);
+pub(super) type Move = (Option<u32>, i64);
 
 struct Member {
     path: Vec<Play>,
@@ -73,12 +63,12 @@ impl Beam<'_> {
     /// The likeliest machine within the bounds, and the work that it took. Neither depends on the
     /// number of threads.
     pub fn run(&self, budget: &Budget, tree: &Tree) -> Result<(Option<Draft>, u64), Stop> {
-        match self.evidence {
-            Evidence::Marks | Evidence::Analogy => {
-                with_graph!(tree, &Score::Surprise.worth(tree), graph => self.search(budget, tree, graph))
-            }
-            Evidence::Walks => self.search(budget, tree, Counted::new(tree)),
-        }
+        let worth = match self.evidence {
+            Evidence::Marks => Score::Surprise.worth(tree),
+            Evidence::Analogy => analogy::worth(tree),
+            Evidence::Walks => return self.search(budget, tree, Counted::new(tree)),
+        };
+        with_graph!(tree, &worth, graph => self.search(budget, tree, graph))
     }
 
     fn search<G: Graph>(
@@ -185,7 +175,7 @@ impl Beam<'_> {
             }
             moves.extend((merger.n_reds() < self.bounds.states).then_some((None, 0)));
             match self.evidence {
-                Evidence::Analogy => score_by_analogy(merger, scratch, blue, &mut moves),
+                Evidence::Analogy => analogy::score(merger, scratch, blue, &mut moves),
                 _ => self.score_as_random(merger, blue, &mut moves),
             }
             offers.extend(moves.into_iter().map(|(rank, gain)| Offer {
@@ -235,45 +225,14 @@ impl Beam<'_> {
             );
         }
         let past = |offer: &Offer| {
-            &members[offer.member as usize].path[..n_moves.saturating_sub(ANALOGY_MEMORY)]
+            &members[offer.member as usize].path[..n_moves.saturating_sub(analogy::MEMORY)]
         };
         let Some(best) = offers.iter().max_by_key(|offer| offer.score) else {
             return;
         };
-        let (settled, load) = (past(best), best.weight as f64 / PER_BIT / ANALOGY_LOAD);
+        let (settled, width) = (past(best), analogy::narrowed(self.width, best.weight));
         offers.retain(|offer| past(offer) == settled);
-        keep_best(
-            offers,
-            (self.width as f64 / load.max(1.0)).ceil() as usize,
-            ANALOGY_MARGIN,
-            finished,
-        );
-    }
-}
-
-/// A move is charged for the evidence that it passes up. A new state costs more the less was seen
-/// of it, since nothing could refute it.
-fn score_by_analogy<G: Graph>(
-    merger: &Merger<G>,
-    scratch: &mut Scratch<G>,
-    blue: usize,
-    moves: &mut [Move],
-) {
-    let blue = &merger.blues[blue];
-    let chances = likely_targets(merger, blue.edge);
-    scratch.work += merger.n_cells() as u64 / 4;
-    let most = moves
-        .iter()
-        .map(|&(_, evidence)| evidence)
-        .max()
-        .unwrap_or(0);
-    let seen = (1.0 + merger.weight(blue) as f64 / PER_BIT).log2();
-    for (rank, gain) in moves {
-        let bits = match *rank {
-            Some(rank) => chances[rank as usize].log2(),
-            None => chances[merger.n_reds()].log2() - 1.0 - 3.0 * (8.0 - seen).max(0.0),
-        };
-        *gain = (PER_BIT * bits + ANALOGY_TRUST * (*gain - most) as f64) as i64;
+        keep_best(offers, width, analogy::MARGIN, finished);
     }
 }
 

@@ -1,9 +1,9 @@
 //! Where an edge of a real system is likely to lead, going by the edges that are settled. Such
 //! systems repeat themselves: states differ in a flag, two inputs do the same, or their order does
-//! not matter. Each of these gives votes. The constants were fitted on walks of protocol models.
+//! not matter. Each of these gives votes.
 
-use super::engine::{Edge, Merger};
-use super::graph::Graph;
+use crate::learn::merging::engine::{Edge, Merger};
+use crate::learn::merging::graph::Graph;
 use crate::learn::tree::{Mark, UNMARKED};
 
 /// What a state's vote is multiplied by for each input on which it is compared.
