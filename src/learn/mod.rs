@@ -2,6 +2,7 @@
 
 mod analogy;
 mod auto;
+mod beliefs;
 mod characteristic;
 mod merging;
 mod msm;

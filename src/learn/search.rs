@@ -1,9 +1,12 @@
-//! The learner for few examples: ever wider beams, each followed by runs that repair the best
-//! machines so far.
+//! The learner for few examples: ever wider beams, each followed by runs that repair its machine.
+
+use rayon::prelude::*;
 
 use super::analogy;
 use super::auto::smallest_greedy;
-use super::merging::{Beam, Bounds, Evidence, Hints};
+use super::beliefs::Beliefs;
+use super::merging::{Beam, Bounds, Evidence};
+use super::msm::compacted;
 use super::tree::Draft;
 use super::{Learned, Tree};
 use crate::automata::Kind;
@@ -16,12 +19,16 @@ const WORK_PER_EFFORT: u64 = 100_000_000;
 const WIDEST: usize = 1 << 18;
 /// Frequencies decide quickly or not at all.
 const WIDEST_FOR_WALKS: usize = 16;
-const WIDEST_FOR_REPAIRS: usize = 256;
+/// From here on a beam costs more than a repair, and only doubles.
+const WIDEST_CHEAP: usize = 256;
+const REPAIR_WIDTH: usize = 32;
 const WIDEST_FOR_ANALOGY: usize = 256;
 /// A machine is doubtful if it takes more than this share of the bits of the observations.
 const DOUBTFUL_SHARE: f64 = 0.22;
-/// The machines whose hints are pooled.
-const N_KEPT: usize = 4;
+/// Whether beliefs catch on is partly luck, so a repair grows several.
+const N_BELIEFS: u64 = 2;
+/// A repair is repeated while it leaves less than this share of the bits.
+const REPAIR_GAIN: f64 = 0.98;
 
 /// When a search ends at the latest.
 #[derive(Clone, Copy)]
@@ -50,8 +57,7 @@ pub fn search(budget: &Budget, sample: &[Example], patience: Patience) -> Result
 
 pub(super) struct Search<'a> {
     tree: &'a Tree<'a>,
-    /// The best first.
-    kept: Vec<Found>,
+    best: Found,
     expected_states: f64,
     work_left: u64,
 }
@@ -61,7 +67,21 @@ struct Found {
     draft: Draft,
     /// States, and then bits. Among memorised machines only the bits tell.
     size: (usize, u64),
-    hints: std::cell::OnceCell<Hints>,
+}
+
+impl Found {
+    fn new(tree: &Tree, method: &'static str, draft: Draft) -> Found {
+        let n_states = if tree.looks_memorised(&draft) {
+            usize::MAX
+        } else {
+            draft.n_states()
+        };
+        Found {
+            method,
+            size: (n_states, tree.description_bits(&draft) as u64),
+            draft,
+        }
+    }
 }
 
 impl<'a> Search<'a> {
@@ -73,26 +93,24 @@ impl<'a> Search<'a> {
             } else {
                 1.5
             };
-        let mut search = Search {
+        Search {
             tree,
-            kept: Vec::new(),
+            best: Found::new(tree, method, draft),
             expected_states,
             work_left: effort.saturating_mul(WORK_PER_EFFORT),
-        };
-        search.keep(method, draft);
-        search
+        }
     }
 
     pub fn conclude(&self, budget: &Budget) -> Result<Learned, Failure> {
         Ok(Learned {
-            method: Some(self.kept[0].method),
-            ..self.tree.conclude(budget, &self.kept[0].draft)?
+            method: Some(self.best.method),
+            ..self.tree.conclude(budget, &self.best.draft)?
         })
     }
 
     /// Even a part of a machine that is memorised costs accuracy.
     pub fn is_doubtful(&self) -> bool {
-        self.kept[0].size.1 as f64 > DOUBTFUL_SHARE * self.tree.observed_bits()
+        self.best.size.1 as f64 > DOUBTFUL_SHARE * self.tree.observed_bits()
     }
 
     /// Ends early once the machine explains its examples and wider beams have not bettered it.
@@ -102,34 +120,25 @@ impl<'a> Search<'a> {
         }
         let is_dfa = self.tree.kind == Kind::Dfa;
         let mut n_idle = 0;
-        for width in std::iter::successors(Some(4), |width| Some(4 * width))
-            .take_while(|&width| width <= widest)
-        {
-            let before = self.kept[0].size.0;
+        let wider = |&width: &usize| Some(width * if width < WIDEST_CHEAP { 4 } else { 2 });
+        for width in std::iter::successors(Some(4), wider).take_while(|&width| width <= widest) {
+            let before = self.best.size.0;
             if is_dfa && width <= WIDEST_FOR_WALKS {
-                self.run(budget, Evidence::Walks, width, false)?;
+                self.run(budget, Evidence::Walks, width, &[])?;
             }
             if width <= WIDEST_FOR_ANALOGY {
-                self.run(budget, Evidence::Analogy, width, false)?;
+                self.run(budget, Evidence::Analogy, width, &[])?;
             }
-            self.run(budget, Evidence::Marks, width, false)?;
-            let mut n_vain = 0;
-            while is_dfa && n_vain < 2 {
-                n_vain =
-                    if self.run(budget, Evidence::Marks, width.min(WIDEST_FOR_REPAIRS), true)? {
-                        0
-                    } else {
-                        n_vain + 1
-                    };
+            let draft = self.run(budget, Evidence::Marks, width, &[])?;
+            if is_dfa {
+                self.repair(budget, draft.unwrap_or_else(|| self.best.draft.clone()))?;
             }
-            n_idle = if self.kept[0].size.0 == before
-                && before != usize::MAX
-                && width > WIDEST_FOR_WALKS
-            {
-                n_idle + 1
-            } else {
-                0
-            };
+            n_idle =
+                if self.best.size.0 == before && before != usize::MAX && width > WIDEST_FOR_WALKS {
+                    n_idle + 1
+                } else {
+                    0
+                };
             if n_idle >= if self.is_doubtful() { 4 } else { 2 } {
                 break;
             }
@@ -137,83 +146,94 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Says whether it found a new best.
+    /// Learns again, guided by the beliefs that grow from the last result, for as long as that gains.
+    fn repair(&mut self, budget: &Budget, mut draft: Draft) -> Result<(), Stop> {
+        loop {
+            // The work that is left differs each time, and is the same on every run.
+            let (seed, share) = (self.work_left, self.work_left / N_BELIEFS);
+            let grow =
+                |number| Beliefs::grow(budget, self.tree, &draft, seed ^ number, share - share / 4);
+            let mut hints = Vec::new();
+            for (beliefs, work) in (0..N_BELIEFS)
+                .into_par_iter()
+                .map(grow)
+                .collect::<Result<Vec<_>, _>>()?
+            {
+                hints.extend(beliefs);
+                self.work_left = self.work_left.saturating_sub(work);
+            }
+            hints.sort_by_key(|beliefs| beliefs.n_wrong);
+            match hints.first() {
+                None => return Ok(()),
+                Some(best) if best.has_caught_on => hints.truncate(1),
+                Some(_) => {}
+            }
+            let to_beat = REPAIR_GAIN * self.tree.description_bits(&draft);
+            match self.run(budget, Evidence::Marks, REPAIR_WIDTH, &hints)? {
+                Some(next) if self.tree.description_bits(&next) < to_beat => draft = next,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Keeps what the beam finds if that is the best so far, and gives it in any case.
     fn run(
         &mut self,
         budget: &Budget,
         evidence: Evidence,
         width: usize,
-        repairs: bool,
-    ) -> Result<bool, Stop> {
+        hints: &[Beliefs],
+    ) -> Result<Option<Draft>, Stop> {
         if self.work_left == 0 {
-            return Ok(false);
+            return Ok(None);
         }
-        let n_states = self.kept[0].draft.n_states();
-        budget.show_progress(format!(
-            "searching: {n_states} states so far, beam of {width}"
-        ));
-        let guides = self
-            .kept
-            .iter()
-            .filter(|found| repairs && found.draft.n_states() <= 2 * n_states);
-        let hints: Vec<&Hints> = guides
-            .map(|found| {
-                found
-                    .hints
-                    .get_or_init(|| Hints::new(self.tree, &found.draft))
-            })
-            .collect();
-        // A machine that is no better may still give good hints, and one with few transitions may have more states.
+        let n_states = self.best.draft.n_states();
+        let task = if hints.is_empty() {
+            format!("beam of {width}")
+        } else {
+            "repairing".into()
+        };
+        budget.show_progress(format!("searching: {n_states} states so far, {task}"));
+        // A machine that is no better may still be repaired, and one with few transitions may have more states.
         let bounds = Bounds {
             states: if evidence == Evidence::Walks {
                 4 * n_states
             } else {
-                n_states + n_states / 8
+                n_states + n_states / 4
             },
             work: self.work_left,
         };
-        let (draft, work) = if evidence == Evidence::Analogy {
+        let (mut draft, work) = if evidence == Evidence::Analogy {
             analogy::improve(budget, self.tree, width, n_states, self.work_left)?
         } else {
             Beam {
                 evidence,
                 width,
                 expected_states: self.expected_states,
-                hints: &hints,
+                hints,
                 bounds,
             }
             .run(budget, self.tree)?
         };
         self.work_left = self.work_left.saturating_sub(work);
+        if hints.iter().any(|beliefs| beliefs.has_caught_on) {
+            // Firm beliefs keep twins apart.
+            draft = draft.map(|draft| compacted(budget, draft)).transpose()?;
+        }
         let method = match evidence {
-            Evidence::Marks => "a beam search",
+            Evidence::Marks if hints.is_empty() => "a beam search",
+            Evidence::Marks => "a beam search, guided by belief propagation",
             Evidence::Walks => "a beam search on how often the positive words take each transition",
             Evidence::Analogy => analogy::METHOD,
         };
-        Ok(draft.is_some_and(|draft| self.keep(method, draft)))
+        Ok(draft.inspect(|draft| self.keep(method, draft.clone())))
     }
 
-    /// Says whether it is the new best.
-    pub fn keep(&mut self, method: &'static str, draft: Draft) -> bool {
-        let n_states = if self.tree.looks_memorised(&draft) {
-            usize::MAX
-        } else {
-            draft.n_states()
-        };
-        let size = (n_states, self.tree.description_bits(&draft) as u64);
-        let Err(place) = self.kept.binary_search_by_key(&size, |found| found.size) else {
-            return false;
-        };
-        self.kept.insert(
-            place,
-            Found {
-                method,
-                draft,
-                size,
-                hints: Default::default(),
-            },
-        );
-        self.kept.truncate(N_KEPT);
-        place == 0
+    /// Takes `draft` if it is the best so far.
+    pub fn keep(&mut self, method: &'static str, draft: Draft) {
+        let found = Found::new(self.tree, method, draft);
+        if found.size < self.best.size {
+            self.best = found;
+        }
     }
 }

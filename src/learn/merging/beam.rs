@@ -5,13 +5,13 @@
 
 use rayon::prelude::*;
 
-use super::Hints;
 use super::counted::Counted;
 use super::engine::{Merger, Play, Trail};
 use super::graph::Graph;
 use super::{Bounds, PER_BIT, Score, analogy, with_graph};
 use crate::base::{Budget, Limit, Stop};
 use crate::learn::Tree;
+use crate::learn::beliefs::Beliefs;
 use crate::learn::tree::Draft;
 
 /// Trees this many bits behind the best are dropped, so a beam that has found its way is narrow.
@@ -34,8 +34,8 @@ pub enum Evidence {
 
 #[derive(Clone, Copy)]
 pub struct Beam<'a> {
-    /// From earlier machines. Their evidence is averaged.
-    pub hints: &'a [&'a Hints],
+    /// Their evidence is averaged.
+    pub hints: &'a [Beliefs],
     pub evidence: Evidence,
     pub width: usize,
     pub expected_states: f64,
@@ -204,7 +204,7 @@ impl Beam<'_> {
                 .hints
                 .iter()
                 .map(|hints| hints.evidence(merger.nodes(blue, rank)));
-            evidence.sum::<i64>() / self.hints.len().max(1) as i64
+            (PER_BIT * evidence.sum::<f64>() / self.hints.len().max(1) as f64) as i64
         };
         let [cost, fresh] = [n_reds + novelty, novelty].map(|odds| (PER_BIT * odds.log2()) as i64);
         for (rank, gain) in moves {

@@ -9,14 +9,12 @@ mod engine;
 mod exact;
 mod graph;
 mod greedy;
-mod hints;
 mod linked;
 
 pub(super) use beam::{Beam, Evidence};
 
 pub(super) use exact::{Exact, fewer_than};
 pub(super) use greedy::{Bounds, Order, Score, merge_greedily};
-pub(super) use hints::Hints;
 
 use super::{Learned, Tree};
 use crate::base::{Budget, Failure};
