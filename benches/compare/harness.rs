@@ -28,7 +28,7 @@ pub fn setting(name: &str, default: u64) -> u64 {
 
 /// The seeds of the reported figures start here. Nothing was tuned on them.
 pub fn seeds(default_count: u64) -> std::ops::Range<u64> {
-    let first = setting("ILP_BENCH_FIRST_SEED", 1001);
+    let first = setting("ILP_BENCH_FIRST_SEED", 4001);
     first..first + setting("ILP_BENCH_SEEDS", default_count)
 }
 

@@ -10,7 +10,9 @@ use crate::sample::Example;
 
 /// The pairs of nodes that each pass after the first may fold.
 const WORK_PER_PASS: u64 = 50_000_000;
-/// The same for the exact search in `auto`.
+/// The same for each node, if that is more and the best machine so far is doubtful.
+const WORK_PER_NODE: u64 = 600;
+/// The pairs that the exact search in `auto` may fold.
 const EXACT_WORK: u64 = 30_000_000;
 /// Beyond these, the exact search would only use up its work.
 const MOST_EXACT_STATES: usize = 64;
@@ -62,8 +64,9 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
         }
     }
     let n_states = greedy.1.n_states();
+    let is_doubtful = tree.is_doubtful(&greedy.1);
     let mut search = Search::new(&tree, greedy, SEARCH_EFFORT);
-    if search.is_doubtful() {
+    if is_doubtful {
         search.widen(budget, WIDEST_BEAM)?;
     } else if let (Some(draft), _) =
         analogy::improve(budget, &tree, ANALOGY_BEAM, n_states, work_left)?
@@ -90,9 +93,14 @@ pub(super) fn smallest_greedy(
     let mut bounds = Bounds::default();
     for (method, order, score) in PASSES {
         if let Some(draft) = merge_greedily(budget, tree, order, score, bounds)? {
+            let n_nodes = if tree.is_doubtful(&draft) {
+                tree.n_nodes() as u64
+            } else {
+                0
+            };
             bounds = Bounds {
                 states: draft.n_states() - 1,
-                work: WORK_PER_PASS,
+                work: WORK_PER_PASS.max(WORK_PER_NODE * n_nodes),
             };
             best = Some((method, draft));
         }

@@ -23,8 +23,6 @@ const WIDEST_FOR_WALKS: usize = 16;
 const WIDEST_CHEAP: usize = 256;
 const REPAIR_WIDTH: usize = 32;
 const WIDEST_FOR_ANALOGY: usize = 256;
-/// A machine is doubtful if it takes more than this share of the bits of the observations.
-const DOUBTFUL_SHARE: f64 = 0.22;
 /// Whether beliefs catch on is partly luck, so a repair grows several.
 const N_BELIEFS: u64 = 2;
 /// A repair is repeated while it leaves less than this share of the bits.
@@ -108,23 +106,22 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Even a part of a machine that is memorised costs accuracy.
-    pub fn is_doubtful(&self) -> bool {
-        self.best.size.1 as f64 > DOUBTFUL_SHARE * self.tree.observed_bits()
-    }
-
     /// Ends early once the machine explains its examples and wider beams have not bettered it.
     pub fn widen(&mut self, budget: &Budget, widest: usize) -> Result<(), Stop> {
         if self.tree.inputs.is_empty() {
             return Ok(());
         }
         let is_dfa = self.tree.kind == Kind::Dfa;
-        let mut n_idle = 0;
+        let (mut n_idle, mut may_be_walks) = (0, is_dfa);
         let wider = |&width: &usize| Some(width * if width < WIDEST_CHEAP { 4 } else { 2 });
         for width in std::iter::successors(Some(4), wider).take_while(|&width| width <= widest) {
             let before = self.best.size.0;
-            if is_dfa && width <= WIDEST_FOR_WALKS {
-                self.run(budget, Evidence::Walks, width, &[])?;
+            if may_be_walks && width <= WIDEST_FOR_WALKS {
+                let n_states = self.best.draft.n_states();
+                let draft = self.run(budget, Evidence::Walks, width, &[])?;
+                may_be_walks = draft.is_some_and(|draft| {
+                    !self.tree.looks_memorised(&draft) || draft.n_states() < n_states
+                });
             }
             if width <= WIDEST_FOR_ANALOGY {
                 self.run(budget, Evidence::Analogy, width, &[])?;
@@ -139,7 +136,13 @@ impl<'a> Search<'a> {
                 } else {
                     0
                 };
-            if n_idle >= if self.is_doubtful() { 4 } else { 2 } {
+            if n_idle
+                >= if self.tree.is_doubtful(&self.best.draft) {
+                    4
+                } else {
+                    2
+                }
+            {
                 break;
             }
         }

@@ -17,6 +17,9 @@ pub(super) const REJECT: Mark = 2;
 /// Node 0 stands for "no node".
 pub(super) const ROOT: u32 = 1;
 
+/// A machine is doubtful if it takes more than this share of the bits of the observations.
+const DOUBTFUL_SHARE: f64 = 0.22;
+
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     pub id: u32,
@@ -249,6 +252,11 @@ impl<'a> Tree<'a> {
             .map(|state| f64::from(state + 1).log2())
             .sum();
         transitions + labels - naming
+    }
+
+    /// Even a part of a machine that is memorised costs accuracy.
+    pub(super) fn is_doubtful(&self, draft: &Draft) -> bool {
+        self.description_bits(draft) > DOUBTFUL_SHARE * self.observed_bits()
     }
 
     pub(super) fn looks_memorised(&self, draft: &Draft) -> bool {

@@ -16,6 +16,22 @@ fn search_solves_what_edsm_memorises_with_any_number_of_threads() {
     assert_eq!(one, three);
 }
 
+/// Beams alone leave these partly memorised.
+#[test]
+fn near_misses_are_repaired() {
+    let script = "use abbadingo
+        for seed in [9, 10, 18] {
+          let (Target, Training, Test) = abbadingo_problem(64, 1521, seed: seed)
+          learn H from Training with search(effort: 1)
+          check accuracy(H, Test) >= 0.98 and states(H) <= states(Target) + 5
+        }";
+    let (status, output, _) = Folder::new().ilp(&["-e", script]);
+    assert!(
+        status == 0 && output.matches("belief propagation").count() == 3,
+        "{output}"
+    );
+}
+
 /// Every result is replayed on its sample, which a move that was wrongly taken back would fail.
 #[test]
 fn search_fits_and_never_beats_the_exact_learner() {

@@ -40,20 +40,25 @@ struct Outline {
 }
 
 impl SoftMachine {
-    /// A machine that believes `draft`. Its state `s` is `s + START`.
-    pub fn new(draft: &Draft, base_rate: f32) -> SoftMachine {
-        let n_states = draft.n_states() + START;
+    /// A machine that believes `draft`, as far as the states in `kept` go. The first is the start.
+    pub fn new(draft: &Draft, kept: &[State], base_rate: f32) -> SoftMachine {
+        let n_states = kept.len() + START;
         let n_cells = n_states * draft.alphabet().len();
+        let mut places = vec![UNKNOWN; draft.n_states()];
+        (START..)
+            .zip(kept)
+            .for_each(|(place, &state)| places[state as usize] = place);
         let all_but_certain = (n_states as f32).log2() + 5.0;
         let mut favourites = vec![(UNKNOWN, 0.0); n_cells];
-        for (state, row) in (START..).zip(draft.states().map(|state| draft.row(state))) {
-            for (column, edge) in row.iter().enumerate() {
-                favourites[column * n_states + state] = edge.map_or((UNKNOWN, 0.0), |(to, _)| {
-                    (to as usize + START, all_but_certain)
-                });
+        for (place, &state) in (START..).zip(kept) {
+            for (column, edge) in draft.row(state).iter().enumerate() {
+                let target = edge.map_or(UNKNOWN, |(to, _)| places[to as usize]);
+                if target != UNKNOWN {
+                    favourites[column * n_states + place] = (target, all_but_certain);
+                }
             }
         }
-        let rate = |state: State| match draft.label(state) {
+        let rate = |&state: &State| match draft.label(state) {
             UNMARKED => base_rate,
             ACCEPT => 0.9,
             _ => 0.1,
@@ -66,7 +71,7 @@ impl SoftMachine {
             outlines: Vec::new(),
             acceptance: [base_rate]
                 .into_iter()
-                .chain(draft.states().map(rate))
+                .chain(kept.iter().map(rate))
                 .collect(),
         }
     }

@@ -8,12 +8,15 @@ mod lanes;
 mod machine;
 mod messages;
 
+use std::cmp::Reverse;
+
 use blame::Blame;
 use machine::{START, SoftMachine, UNKNOWN};
 use messages::{Census, Guess, Messages};
 
 use super::Tree;
 use super::tree::{ACCEPT, Draft, REJECT, ROOT};
+use crate::automata::State;
 use crate::base::{Budget, Limit, Rng, Stop};
 
 /// Rounds come in threes, after each of which states are born and die.
@@ -48,8 +51,8 @@ pub struct Beliefs {
 }
 
 impl Beliefs {
-    /// The beliefs that grow from `draft`, and the work that they took. There are none if they would
-    /// not fit in memory, or if melting alone would take more than `most_work`.
+    /// The beliefs that grow from `draft`, and the work that they took. Where memory or `most_work`
+    /// is short, they start from its busiest states; there are none if that is under a third.
     pub fn grow(
         budget: &Budget,
         tree: &Tree,
@@ -60,16 +63,21 @@ impl Beliefs {
         let n_numbers =
             |n_states: usize| (tree.n_nodes() + n_states * tree.inputs.len()) * n_states;
         let work_per_round = |n_states| (n_numbers(n_states) / NUMBERS_PER_PAIR) as u64;
-        if budget
-            .allow(Limit::Cells, n_numbers(draft.n_states()))
-            .is_err()
-            || MELTING_ROUNDS as u64 * work_per_round(draft.n_states()) > most_work
-        {
+        let is_affordable = |&n_states: &usize| {
+            budget.allow(Limit::Cells, n_numbers(n_states)).is_ok()
+                && MELTING_ROUNDS as u64 * work_per_round(n_states) <= most_work
+        };
+        let Some(n_kept) = (draft.n_states().div_ceil(3)..=draft.n_states()).rfind(is_affordable)
+        else {
             return Ok((None, 0));
-        }
+        };
         let [n_accepted, n_rejected] =
             [ACCEPT, REJECT].map(|mark| tree.mark_counts[mark as usize] as f32 + 1.0);
-        let mut machine = SoftMachine::new(draft, n_accepted / (n_accepted + n_rejected));
+        let mut machine = SoftMachine::new(
+            draft,
+            &busiest(tree, draft, n_kept),
+            n_accepted / (n_accepted + n_rejected),
+        );
         let mut messages = Messages::new(tree, machine.n_states);
         let (mut rng, mut work, mut best) = (Rng::new(seed), 0, None::<Beliefs>);
         let (mut last_round, mut to_beat) = (MOST_ROUNDS, usize::MAX);
@@ -149,6 +157,27 @@ impl Beliefs {
         let bits = (1.0 - both_right + both_right * odds).log2();
         bits * if bits > 0.0 { pro } else { contra }
     }
+}
+
+/// The first states, and then those that the most nodes lead to.
+fn busiest(tree: &Tree, draft: &Draft, count: usize) -> Vec<State> {
+    let (mut reached, mut n_visits) = (vec![None, Some(0)], vec![0usize; draft.n_states()]);
+    tree.for_each_node(|node| {
+        if node.id != ROOT {
+            let edge = reached[node.parent as usize]
+                .and_then(|from| draft.row(from)[node.column as usize]);
+            reached.push(edge.map(|(to, _)| to));
+        }
+    });
+    reached
+        .iter()
+        .flatten()
+        .for_each(|&state| n_visits[state as usize] += 1);
+    // Numbered breadth first, a state near the start is a way to many others however few end up there.
+    let mut states: Vec<State> = draft.states().collect();
+    states[count.div_ceil(4)..].sort_by_key(|&state| Reverse(n_visits[state as usize]));
+    states.truncate(count);
+    states
 }
 
 /// The busiest cells that fit no state that the machine has.
