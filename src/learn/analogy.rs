@@ -64,6 +64,7 @@ fn run(
         width,
         expected_states: states as f64,
         hints: &[],
+        shuffle: None,
         bounds: Bounds { states, work },
     };
     let (draft, work) = beam.run(budget, tree)?;

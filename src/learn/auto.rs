@@ -5,7 +5,7 @@ use super::merging::{Bounds, Exact, Order, Score, fewer_than, merge_greedily};
 use super::search::Search;
 use super::tree::Draft;
 use super::{Learned, Tree, analogy};
-use crate::base::{Budget, Failure};
+use crate::base::{Budget, Failure, Stop};
 use crate::sample::Example;
 
 /// The pairs of nodes that each pass after the first may fold.
@@ -58,7 +58,7 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     }
     let greedy = smallest_greedy(budget, &tree)?;
     if greedy.1.n_states() <= MOST_EXACT_STATES && tree.n_nodes() <= MOST_EXACT_NODES {
-        let learned = improve(budget, &tree, greedy.clone(), Some(EXACT_WORK))?;
+        let learned = search_exactly(budget, &tree, greedy.clone(), Some(EXACT_WORK))?;
         if learned.proved_minimal {
             return Ok(learned);
         }
@@ -81,37 +81,54 @@ pub fn minimal(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> 
     let tree = Tree::for_merging(budget, sample)?;
     Ok(Learned {
         method: None,
-        ..improve(budget, &tree, smallest_greedy(budget, &tree)?, None)?
+        ..search_exactly(budget, &tree, smallest_greedy(budget, &tree)?, None)?
     })
 }
 
-pub(super) fn smallest_greedy(
+/// A machine, and the method that found it.
+type Named = (&'static str, Draft);
+
+fn smallest_greedy(budget: &Budget, tree: &Tree) -> Result<Named, Failure> {
+    let (best, ending) = greedy_passes(budget, tree)?;
+    ending?;
+    Ok(best)
+}
+
+/// The smallest machine of the passes that finished, and what stopped the others, if anything did.
+pub(super) fn greedy_passes(
     budget: &Budget,
     tree: &Tree,
-) -> Result<(&'static str, Draft), Failure> {
+) -> Result<(Named, Result<(), Stop>), Failure> {
     let mut best = None;
     let mut bounds = Bounds::default();
     for (method, order, score) in PASSES {
-        if let Some(draft) = merge_greedily(budget, tree, order, score, bounds)? {
-            let n_nodes = if tree.is_doubtful(&draft) {
-                tree.n_nodes() as u64
-            } else {
-                0
-            };
-            bounds = Bounds {
-                states: draft.n_states() - 1,
-                work: WORK_PER_PASS.max(WORK_PER_NODE * n_nodes),
-            };
-            best = Some((method, draft));
+        match merge_greedily(budget, tree, order, score, bounds) {
+            Ok(Some(draft)) => {
+                let n_nodes = if tree.is_doubtful(&draft) {
+                    tree.n_nodes() as u64
+                } else {
+                    0
+                };
+                bounds = Bounds {
+                    states: draft.n_states() - 1,
+                    work: WORK_PER_PASS.max(WORK_PER_NODE * n_nodes),
+                };
+                best = Some((method, draft));
+            }
+            Ok(None) => {}
+            Err(stop) => return Ok((best.ok_or(stop)?, Err(stop))),
         }
     }
-    Ok(best.ok_or("a fault in ilp: merging without a bound gave up")?)
+    Ok((
+        best.ok_or("a fault in ilp: merging without a bound gave up")?,
+        Ok(()),
+    ))
 }
 
-fn improve(
+fn search_exactly(
     budget: &Budget,
     tree: &Tree,
-    (method, draft): (&'static str, Draft),
+    (method, draft): Named,
     most_work: Option<u64>,
 ) -> Result<Learned, Failure> {
     let (method, draft, proved_minimal) =

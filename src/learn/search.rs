@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::analogy;
-use super::auto::smallest_greedy;
+use super::auto::greedy_passes;
 use super::beliefs::Beliefs;
 use super::merging::{Beam, Bounds, Evidence};
 use super::msm::compacted;
@@ -19,10 +19,13 @@ const WORK_PER_EFFORT: u64 = 100_000_000;
 const WIDEST: usize = 1 << 18;
 /// Frequencies decide quickly or not at all.
 const WIDEST_FOR_WALKS: usize = 16;
-/// From here on a beam costs more than a repair, and only doubles.
-const WIDEST_CHEAP: usize = 256;
+/// Past this, one unlucky early decision is likelier to blame than the width. So beams grow slowly,
+/// and each settles the blue nodes in another order.
+const WIDEST_PLAIN: usize = 256;
 const REPAIR_WIDTH: usize = 32;
 const WIDEST_FOR_ANALOGY: usize = 256;
+/// Compacting tries all pairs of states for each merge.
+const MOST_COMPACTED: usize = 1000;
 /// Whether beliefs catch on is partly luck, so a repair grows several.
 const N_BELIEFS: u64 = 2;
 /// A repair is repeated while it leaves less than this share of the bits.
@@ -43,11 +46,12 @@ pub fn search(budget: &Budget, sample: &[Example], patience: Patience) -> Result
         Patience::Effort(effort) => (budget.clone(), effort),
     };
     let tree = Tree::for_merging(budget, sample)?;
-    let mut search = Search::new(&tree, smallest_greedy(budget, &tree)?, effort);
-    if let Err(stop) = search.widen(&within, WIDEST)
+    let (greedy, ending) = greedy_passes(budget, &tree)?;
+    let mut search = Search::new(&tree, greedy, effort);
+    if let Err(stop) = ending.and_then(|()| search.widen(&within, WIDEST))
         && (stop != Stop::Interrupted || !budget.absorb_interruption())
     {
-        // Its own deadline and the limit on memory only end the search.
+        // Its own deadline and the limits only end the search.
         budget.poll()?;
     }
     search.conclude(budget)
@@ -106,14 +110,28 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Ends early once the machine explains its examples and wider beams have not bettered it.
+    /// Ends early once the machine explains its examples and wider beams have not bettered it, or
+    /// when a beam outgrows the limits.
     pub fn widen(&mut self, budget: &Budget, widest: usize) -> Result<(), Stop> {
+        match self.widen_within_limits(budget, widest) {
+            Err(Stop::Exceeded(..)) => Ok(()),
+            ending => ending,
+        }
+    }
+
+    fn widen_within_limits(&mut self, budget: &Budget, widest: usize) -> Result<(), Stop> {
         if self.tree.inputs.is_empty() {
             return Ok(());
         }
         let is_dfa = self.tree.kind == Kind::Dfa;
         let (mut n_idle, mut may_be_walks) = (0, is_dfa);
-        let wider = |&width: &usize| Some(width * if width < WIDEST_CHEAP { 4 } else { 2 });
+        let wider = |&width: &usize| {
+            Some(if width < WIDEST_PLAIN {
+                4 * width
+            } else {
+                width + width / 2
+            })
+        };
         for width in std::iter::successors(Some(4), wider).take_while(|&width| width <= widest) {
             let before = self.best.size.0;
             if may_be_walks && width <= WIDEST_FOR_WALKS {
@@ -206,30 +224,36 @@ impl<'a> Search<'a> {
             },
             work: self.work_left,
         };
-        let (mut draft, work) = if evidence == Evidence::Analogy {
+        let (draft, work) = if evidence == Evidence::Analogy {
             analogy::improve(budget, self.tree, width, n_states, self.work_left)?
         } else {
             Beam {
                 evidence,
                 width,
                 expected_states: self.expected_states,
+                shuffle: (width > WIDEST_PLAIN).then_some(width as u64),
                 hints,
                 bounds,
             }
             .run(budget, self.tree)?
         };
         self.work_left = self.work_left.saturating_sub(work);
-        if hints.iter().any(|beliefs| beliefs.has_caught_on) {
-            // Firm beliefs keep twins apart.
-            draft = draft.map(|draft| compacted(budget, draft)).transpose()?;
-        }
         let method = match evidence {
             Evidence::Marks if hints.is_empty() => "a beam search",
             Evidence::Marks => "a beam search, guided by belief propagation",
             Evidence::Walks => "a beam search on how often the positive words take each transition",
             Evidence::Analogy => analogy::METHOD,
         };
-        Ok(draft.inspect(|draft| self.keep(method, draft.clone())))
+        let Some(mut draft) = draft else {
+            return Ok(None);
+        };
+        self.keep(method, draft.clone());
+        // Firm beliefs keep twins apart.
+        if hints.iter().any(|beliefs| beliefs.has_caught_on) && draft.n_states() <= MOST_COMPACTED {
+            draft = compacted(budget, draft)?;
+            self.keep(method, draft.clone());
+        }
+        Ok(Some(draft))
     }
 
     /// Takes `draft` if it is the best so far.

@@ -32,6 +32,14 @@ fn near_misses_are_repaired() {
     );
 }
 
+#[test]
+fn auto_keeps_its_best_machine_when_a_beam_outgrows_the_limit() {
+    let folder = Folder::new();
+    folder.passes("use abbadingo; save abbadingo_problem(64, 400, seed: 1)[1] to \"few.dat\"");
+    let outcome = folder.ilp(&["--limit", "cells=3000", "learn", "few.dat"]);
+    assert!(outcome.0 == 0, "{outcome:?}");
+}
+
 /// Every result is replayed on its sample, which a move that was wrongly taken back would fail.
 #[test]
 fn search_fits_and_never_beats_the_exact_learner() {

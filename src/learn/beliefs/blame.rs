@@ -16,26 +16,32 @@ pub struct Blame {
 impl Blame {
     pub fn new(nodes: &[Node], machine: &SoftMachine) -> Blame {
         let mut n_words = vec![0.0f32; machine.n_cells()];
-        let (mut path, mut wrong) = (Vec::new(), Vec::new());
+        // For each node, the cell that it is entered by.
+        let (mut entries, mut is_wrong) = (vec![None], vec![false]);
         for node in &nodes[1..] {
-            path.truncate(node.depth - 1);
-            let from = path.last().map_or(START, |&cell| machine.likeliest(cell));
-            let cell = node.column * machine.n_states + from;
-            path.push(cell);
+            let from = entries[node.parent].map_or(START, |cell| machine.likeliest(cell));
+            let cell = machine.cell(from, node.column);
+            entries.push(Some(cell));
             n_words[cell] += node.n_labels;
             let accepts = machine.acceptance[machine.likeliest(cell)] > 0.5;
-            if node.mark != UNMARKED && accepts != (node.mark == ACCEPT) {
-                wrong.push(path.clone());
-            }
+            is_wrong.push(node.mark != UNMARKED && accepts != (node.mark == ACCEPT));
         }
-        let (n_wrong, mut suspects) = (wrong.len(), Vec::new());
-        while !wrong.is_empty() && suspects.len() < MOST_SUSPECTS {
-            let mut n_faults = vec![0.0; machine.n_cells()];
-            wrong
+        let n_wrong = is_wrong.iter().filter(|&&is_wrong| is_wrong).count();
+        let (mut suspects, mut is_explained) = (Vec::new(), vec![false; nodes.len()]);
+        while suspects.len() < MOST_SUSPECTS {
+            let mut n_below: Vec<f32> = is_wrong
                 .iter()
-                .flatten()
-                .for_each(|&cell| n_faults[cell] += 1.0);
-            let rate = wrong.len() as f32 / nodes[0].n_labels;
+                .zip(&is_explained)
+                .map(|(&is_wrong, &is_explained)| f32::from(is_wrong && !is_explained))
+                .collect();
+            let mut n_faults = vec![0.0; machine.n_cells()];
+            for (number, node) in nodes.iter().enumerate().rev() {
+                if let Some(cell) = entries[number] {
+                    n_faults[cell] += n_below[number];
+                    n_below[node.parent] += n_below[number];
+                }
+            }
+            let rate = n_below[0] / nodes[0].n_labels;
             // The log-likelihood ratio of two Poisson rates.
             let excess = |&cell: &usize| {
                 let (seen, expected): (f32, f32) = (n_faults[cell], rate * n_words[cell]);
@@ -48,8 +54,11 @@ impl Blame {
             let worst = (0..n_faults.len())
                 .filter(|&cell| n_faults[cell] > 0.0)
                 .max_by(|one, other| excess(one).total_cmp(&excess(other)));
-            wrong.retain(|path| !path.iter().any(|&cell| Some(cell) == worst));
-            suspects.extend(worst);
+            let Some(worst) = worst else { break };
+            suspects.push(worst);
+            for (number, node) in nodes.iter().enumerate() {
+                is_explained[number] |= is_explained[node.parent] || entries[number] == Some(worst);
+            }
         }
         suspects.retain(|cell| cell % machine.n_states != UNKNOWN);
         Blame { n_wrong, suspects }

@@ -80,6 +80,10 @@ impl SoftMachine {
         self.favourites.len()
     }
 
+    pub fn cell(&self, state: usize, column: usize) -> usize {
+        column * self.n_states + state
+    }
+
     pub fn chances(&self, cell: usize) -> &[f32] {
         &self.chances[cell * self.n_states..][..self.n_states]
     }

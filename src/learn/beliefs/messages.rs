@@ -31,7 +31,9 @@ pub struct Messages {
 }
 
 pub struct Node {
-    pub depth: usize,
+    /// The root is its own.
+    pub parent: usize,
+    depth: usize,
     pub column: usize,
     pub mark: Mark,
     /// In its subtree.
@@ -60,23 +62,23 @@ pub struct Census {
 
 impl Messages {
     pub fn new(tree: &Tree, n_states: usize) -> Messages {
-        let (mut nodes, mut parents) = (Vec::<Node>::new(), Vec::new());
+        let mut nodes = Vec::<Node>::with_capacity(tree.n_nodes());
         tree.for_each_node(|node| {
-            let parent = node.parent.checked_sub(ROOT).map(|parent| parent as usize);
-            parents.push(parent);
+            let parent = node.parent.saturating_sub(ROOT) as usize;
             nodes.push(Node {
-                depth: parent.map_or(0, |parent| nodes[parent].depth + 1),
+                parent,
+                depth: nodes.get(parent).map_or(0, |parent| parent.depth + 1),
                 column: node.column as usize,
                 mark: node.mark,
                 n_labels: f32::from(node.mark != UNMARKED),
                 sent: Vec::new(),
             });
         });
-        for (node, parent) in parents.into_iter().enumerate().rev() {
-            let n_labels = nodes[node].n_labels;
-            if let Some(parent) = parent {
-                nodes[parent].n_labels += n_labels;
-            }
+        for number in (1..nodes.len()).rev() {
+            let Node {
+                parent, n_labels, ..
+            } = nodes[number];
+            nodes[parent].n_labels += n_labels;
         }
         Messages {
             fits: vec![1.0; nodes.len() * n_states],
@@ -148,7 +150,7 @@ impl Messages {
                     scale: scale * total,
                 });
                 lost += NOISE * scale * total - chance;
-                census.traffic[node.column * n_states + state] += chance * node.weight();
+                census.traffic[machine.cell(state, node.column)] += chance * node.weight();
             }
             let anywhere = lost.max(NOISE * NOISE) / n_states as f32;
             lanes::update(&mut arrivals, fit, |sum, fit| {
@@ -229,7 +231,7 @@ impl Node {
     /// The odds of the targets from `state`, with this node's own message taken out, and their sum.
     #[inline]
     fn hear(&self, machine: &SoftMachine, state: usize, sent_fit: &[f32], odds: &mut [f32]) -> f32 {
-        odds.copy_from_slice(machine.chances(self.column * machine.n_states + state));
+        odds.copy_from_slice(machine.chances(machine.cell(state, self.column)));
         let Some(message) = self.sent.iter().find(|message| message.state == state) else {
             return 1.0;
         };
@@ -243,7 +245,7 @@ impl Node {
     #[inline]
     fn tell(&self, machine: &mut SoftMachine, sent_fit: &[f32], sign: f32) {
         for message in &self.sent {
-            let evidence = machine.evidence(self.column * machine.n_states + message.state);
+            let evidence = machine.evidence(machine.cell(message.state, self.column));
             lanes::update(evidence, sent_fit, |bits, fit| {
                 bits + sign * lanes::log2(message.elsewhere + message.scale * fit)
             });

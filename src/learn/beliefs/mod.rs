@@ -19,7 +19,7 @@ use super::tree::{ACCEPT, Draft, REJECT, ROOT};
 use crate::automata::State;
 use crate::base::{Budget, Limit, Rng, Stop};
 
-/// Rounds come in threes, after each of which states are born and die.
+/// After so many rounds states die and, once melting is over, are born.
 const ROUNDS_PER_CENSUS: usize = 3;
 const MOST_ROUNDS: usize = 150;
 /// Over these first rounds, the trust in the evidence rises from `FIRST_TRUST` to 1.
@@ -38,6 +38,8 @@ const MOST_SPLITS: usize = 4;
 
 /// Beliefs have caught on when they make less than this share of the errors of guessing one label.
 const CAUGHT_ON: f32 = 0.4;
+/// The memory that a node takes whatever the number of states.
+const NUMBERS_PER_NODE: usize = 20;
 /// The numbers of a round that take as long as folding one pair of nodes.
 const NUMBERS_PER_PAIR: usize = 3;
 
@@ -63,8 +65,16 @@ impl Beliefs {
         let n_numbers =
             |n_states: usize| (tree.n_nodes() + n_states * tree.inputs.len()) * n_states;
         let work_per_round = |n_states| (n_numbers(n_states) / NUMBERS_PER_PAIR) as u64;
+        let fits_in_memory = |n_states| {
+            budget
+                .allow(
+                    Limit::Cells,
+                    n_numbers(n_states) + NUMBERS_PER_NODE * tree.n_nodes(),
+                )
+                .is_ok()
+        };
         let is_affordable = |&n_states: &usize| {
-            budget.allow(Limit::Cells, n_numbers(n_states)).is_ok()
+            fits_in_memory(n_states)
                 && MELTING_ROUNDS as u64 * work_per_round(n_states) <= most_work
         };
         let Some(n_kept) = (draft.n_states().div_ceil(3)..=draft.n_states()).rfind(is_affordable)
@@ -79,7 +89,7 @@ impl Beliefs {
             n_accepted / (n_accepted + n_rejected),
         );
         let mut messages = Messages::new(tree, machine.n_states);
-        let (mut rng, mut work, mut best) = (Rng::new(seed), 0, None::<Beliefs>);
+        let (mut rng, mut work, mut chosen) = (Rng::new(seed), 0, None::<Beliefs>);
         let (mut last_round, mut to_beat) = (MOST_ROUNDS, usize::MAX);
         for round in 1..=MOST_ROUNDS {
             budget.poll()?;
@@ -117,11 +127,12 @@ impl Beliefs {
                         n_wrong - n_wrong / if has_caught_on { 10 } else { 40 },
                     );
                 }
-                if best
+                // The latest beliefs until they catch on, and from then on the best.
+                if chosen
                     .as_ref()
-                    .is_none_or(|best| !best.has_caught_on || n_wrong <= best.n_wrong)
+                    .is_none_or(|held| !held.has_caught_on || n_wrong <= held.n_wrong)
                 {
-                    best = Some(Beliefs {
+                    chosen = Some(Beliefs {
                         guesses: census.guesses,
                         n_states: machine.n_states,
                         n_wrong,
@@ -132,11 +143,14 @@ impl Beliefs {
                     break;
                 }
             }
+            if !fits_in_memory(origins.len() + births.len()) {
+                births.clear();
+            }
             origins.extend(births.iter().map(|_| UNKNOWN));
             machine.renumber(&origins, &births);
             messages.renumber(&origins);
         }
-        Ok((best, work))
+        Ok((chosen, work))
     }
 
     /// The bits for merging two nodes, or against it.

@@ -9,7 +9,7 @@ use super::counted::Counted;
 use super::engine::{Merger, Play, Trail};
 use super::graph::Graph;
 use super::{Bounds, PER_BIT, Score, analogy, with_graph};
-use crate::base::{Budget, Limit, Stop};
+use crate::base::{Budget, Limit, Rng, Stop};
 use crate::learn::Tree;
 use crate::learn::beliefs::Beliefs;
 use crate::learn::tree::Draft;
@@ -18,6 +18,10 @@ use crate::learn::tree::Draft;
 const MARGIN: f64 = 500.0;
 /// What it costs to reach a member, counted as pairs of nodes folded.
 const WORK_PER_MEMBER: u64 = 200;
+/// A long path costs more than that, since it is copied and compared for every move.
+const MOVES_PER_PAIR: usize = 16;
+/// A shuffle multiplies each node's weight by a random byte of at least this.
+const LEAST_FACTOR: u8 = 51;
 /// Fewer trees than this are not worth another thread.
 const LEAST_SHARE: usize = 16;
 
@@ -39,6 +43,8 @@ pub struct Beam<'a> {
     pub evidence: Evidence,
     pub width: usize,
     pub expected_states: f64,
+    /// Seeds an order of the blue nodes that follows their weights only roughly.
+    pub shuffle: Option<u64>,
     pub bounds: Bounds,
 }
 
@@ -82,6 +88,12 @@ impl Beam<'_> {
             path: Vec::new(),
             score: 0,
         }];
+        let factors: Vec<u8> = self.shuffle.map_or(Vec::new(), |seed| {
+            let mut rng = Rng::new(seed);
+            (0..=tree.n_nodes())
+                .map(|_| LEAST_FACTOR + rng.below(usize::from(u8::MAX - LEAST_FACTOR)) as u8)
+                .collect()
+        });
         let (mut finished, mut work) = (None::<Member>, 0);
         while !members.is_empty() && work <= self.bounds.work {
             budget.allow(Limit::Cells, members.len() * members[0].path.len())?;
@@ -94,7 +106,9 @@ impl Beam<'_> {
                 trails.push(trails[0].fork());
             }
             let shares = members.par_chunks(share).zip(&mut trails).enumerate().map(
-                |(number, (members, trail))| self.offers(budget, trail, members, number * share),
+                |(number, (members, trail))| {
+                    self.offers(budget, trail, &factors, members, number * share)
+                },
             );
             let mut offers = Vec::new();
             for (more, cost) in shares.collect::<Result<Vec<_>, _>>()? {
@@ -135,6 +149,7 @@ impl Beam<'_> {
         &self,
         budget: &Budget,
         trail: &mut Trail<G>,
+        factors: &[u8],
         members: &[Member],
         first: usize,
     ) -> Result<(Vec<Offer>, u64), Stop> {
@@ -162,9 +177,14 @@ impl Beam<'_> {
                 });
                 continue;
             }
-            let blue = merger.heaviest();
+            let blue = merger.heaviest(|node| {
+                factors
+                    .get(node as usize)
+                    .map_or(1, |&factor| i64::from(factor))
+            });
             let weight = merger.weight(&merger.blues[blue]);
-            scratch.work = WORK_PER_MEMBER;
+            scratch.work =
+                WORK_PER_MEMBER.max(((path.len() + merger.blues.len()) / MOVES_PER_PAIR) as u64);
             let mut moves: Vec<Move> = Vec::new();
             for rank in merger.candidates(scratch, blue, 0) {
                 moves.extend(

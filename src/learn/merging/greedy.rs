@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::engine::{Choice, Merger, Scratch};
-use super::graph::Graph;
+use super::graph::{Graph, NodeId};
 use super::with_graph;
 use crate::base::{Budget, Limit, Stop};
 use crate::learn::Tree;
@@ -102,7 +102,7 @@ impl<G: Graph> Merger<G> {
                 (blue, None)
             }
             Order::Heaviest => {
-                let blue = self.heaviest();
+                let blue = self.heaviest(|_| 1);
                 (blue, self.best_choice(scratch, blue))
             }
             Order::BestOfAll => self.best_of_all(scratch),
@@ -113,12 +113,11 @@ impl<G: Graph> Merger<G> {
         }
     }
 
-    pub(super) fn heaviest(&self) -> usize {
-        let key = |&blue: &usize| {
-            (
-                Reverse(self.weight(&self.blues[blue])),
-                self.blues[blue].edge,
-            )
+    /// The blue node whose weight is greatest when multiplied by its `factor`.
+    pub(super) fn heaviest(&self, factor: impl Fn(NodeId) -> i64) -> usize {
+        let key = |&number: &usize| {
+            let blue = &self.blues[number];
+            (Reverse(self.weight(blue) * factor(blue.node)), blue.edge)
         };
         (0..self.blues.len()).min_by_key(key).unwrap_or_default()
     }

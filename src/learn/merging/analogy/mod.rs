@@ -16,6 +16,8 @@ pub const MARGIN: f64 = 30.0;
 pub const MEMORY: usize = 48;
 /// A blue node with more bits below it is slow to merge, and narrows the beam in proportion.
 const LOAD: f64 = 2000.0;
+/// With more bits than this the likeliest move is right, and rivals would only be slow.
+const PLENTY: f64 = 12_000.0;
 /// States of a real system agree on most outputs, so agreement tells only this share of what it
 /// would among random ones.
 const TRUST: f64 = 1.0 / 128.0;
@@ -38,7 +40,12 @@ pub fn worth(tree: &Tree) -> Vec<i32> {
 
 /// The width of the beam while it settles a blue node of this weight.
 pub fn narrowed(width: usize, weight: i64) -> usize {
-    (width as f64 / (weight as f64 / PER_BIT / LOAD).max(1.0)).ceil() as usize
+    let bits = weight as f64 / PER_BIT;
+    if bits > PLENTY {
+        1
+    } else {
+        (width as f64 / (bits / LOAD).max(1.0)).ceil() as usize
+    }
 }
 
 /// A move is charged for the evidence that it passes up. A new state costs more the less was seen

@@ -42,7 +42,7 @@ pub struct Edge {
 
 #[derive(Clone)]
 pub struct Blue {
-    node: NodeId,
+    pub node: NodeId,
     pub edge: Edge,
     /// The red nodes that it has not failed to merge with, among the first `n_tried`. A merge that
     /// failed once fails for good.
