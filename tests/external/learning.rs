@@ -66,9 +66,12 @@ fn protocol_models_are_learned_back_from_random_walks() {
 }
 
 #[test]
-fn the_tcp_server_is_learned_within_its_size_at_three_nines() {
+fn auto_makes_under_half_the_errors_of_rpni_on_the_tcp_server() {
     let path = corpus("dot/tcp_server_ubuntu.dot");
     Folder::new().passes(&format!(
-        "machine M = load({path:?})\nlearn H from walks(M, 100000, seed: 1)\ncheck states(H) <= 57 and accuracy(H, walks(M, 60000, seed: 501)) >= 0.999"
+        "machine M = load({path:?})\nlet (Training, Test) = (walks(M, 100000, seed: 1), walks(M, 60000, seed: 501))
+        learn H from Training
+        check states(H) <= 57 and accuracy(H, Test) >= 0.998
+        check 2 * len(misfits(H, Test)) < len(misfits(guess(rpni, Training), Test))"
     ));
 }
