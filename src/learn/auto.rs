@@ -67,7 +67,11 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     let is_doubtful = tree.is_doubtful(&greedy.1);
     let mut search = Search::new(&tree, greedy, SEARCH_EFFORT);
     if is_doubtful {
-        search.widen(budget, WIDEST_BEAM)?;
+        match search.widen(budget, WIDEST_BEAM) {
+            // A beam that outgrows the limits only ends the search.
+            Ok(()) | Err(Stop::Exceeded(..)) => {}
+            Err(stop) => return Err(stop.into()),
+        }
     } else if let (Some(draft), _) =
         analogy::improve(budget, &tree, ANALOGY_BEAM, n_states, work_left)?
     {

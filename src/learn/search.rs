@@ -110,16 +110,8 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Ends early once the machine explains its examples and wider beams have not bettered it, or
-    /// when a beam outgrows the limits.
+    /// Ends early once the machine explains its examples and wider beams have not bettered it.
     pub fn widen(&mut self, budget: &Budget, widest: usize) -> Result<(), Stop> {
-        match self.widen_within_limits(budget, widest) {
-            Err(Stop::Exceeded(..)) => Ok(()),
-            ending => ending,
-        }
-    }
-
-    fn widen_within_limits(&mut self, budget: &Budget, widest: usize) -> Result<(), Stop> {
         if self.tree.inputs.is_empty() {
             return Ok(());
         }

@@ -9,14 +9,16 @@ const MOST_SUSPECTS: usize = 16;
 pub struct Blame {
     /// Leaves out the empty word, which no transition bears on.
     pub n_wrong: usize,
-    /// Cells that the wrong words pass through, those that explain the most first.
-    pub suspects: Vec<usize>,
+    /// For each node, the cell that it is entered by.
+    entries: Vec<Option<usize>>,
+    is_wrong: Vec<bool>,
+    /// For each cell, the words that pass through it.
+    n_words: Vec<f32>,
 }
 
 impl Blame {
     pub fn new(nodes: &[Node], machine: &SoftMachine) -> Blame {
         let mut n_words = vec![0.0f32; machine.n_cells()];
-        // For each node, the cell that it is entered by.
         let (mut entries, mut is_wrong) = (vec![None], vec![false]);
         for node in &nodes[1..] {
             let from = entries[node.parent].map_or(START, |cell| machine.likeliest(cell));
@@ -27,6 +29,22 @@ impl Blame {
             is_wrong.push(node.mark != UNMARKED && accepts != (node.mark == ACCEPT));
         }
         let n_wrong = is_wrong.iter().filter(|&&is_wrong| is_wrong).count();
+        Blame {
+            n_wrong,
+            entries,
+            is_wrong,
+            n_words,
+        }
+    }
+
+    /// Cells that the wrong words pass through, those that explain the most first.
+    pub fn suspects(&self, nodes: &[Node], machine: &SoftMachine) -> Vec<usize> {
+        let Blame {
+            entries,
+            is_wrong,
+            n_words,
+            ..
+        } = self;
         let (mut suspects, mut is_explained) = (Vec::new(), vec![false; nodes.len()]);
         while suspects.len() < MOST_SUSPECTS {
             let mut n_below: Vec<f32> = is_wrong
@@ -61,6 +79,6 @@ impl Blame {
             }
         }
         suspects.retain(|cell| cell % machine.n_states != UNKNOWN);
-        Blame { n_wrong, suspects }
+        suspects
     }
 }

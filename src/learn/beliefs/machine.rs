@@ -33,7 +33,6 @@ pub struct SoftMachine {
     pub acceptance: Vec<f32>,
 }
 
-#[derive(Clone, Copy, Default)]
 struct Outline {
     likeliest: [(u32, f32); N_LIKELIEST],
     rest: f32,

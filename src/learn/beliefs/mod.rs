@@ -30,7 +30,7 @@ const PATIENCE: usize = 24;
 /// The share of the nodes that send in a round. If all did, the beliefs would swing.
 const SENDING_SHARE: f64 = 0.6;
 
-/// A state with less weight of visits dies, and a transition needs this much more to bear one.
+/// A state with less weight of visits dies, and a transition with less traffic bears none.
 const LEAST_VISITS: f32 = 4.0;
 const LEAST_TRAFFIC: f32 = 15.0;
 const MOST_BIRTHS: usize = 8;
@@ -109,12 +109,14 @@ impl Beliefs {
                 .filter(|&state| state <= START || census.visits[state] >= LEAST_VISITS);
             let (mut origins, mut births): (Vec<usize>, _) = (survivors.collect(), Vec::new());
             if round >= MELTING_ROUNDS {
-                let Blame { n_wrong, suspects } = Blame::new(&messages.nodes, &machine);
+                let blame = Blame::new(&messages.nodes, &machine);
+                let n_wrong = blame.n_wrong;
                 let has_caught_on = (n_wrong as f32) < CAUGHT_ON * n_accepted.min(n_rejected);
                 births = unexplained(&machine, &census);
                 if has_caught_on {
                     // Two states that behave almost alike stay one until something parts them.
-                    let splits: Vec<usize> = suspects
+                    let splits: Vec<usize> = blame
+                        .suspects(&messages.nodes, &machine)
                         .into_iter()
                         .filter(|cell| !births.contains(cell) && rng.coin())
                         .take(MOST_SPLITS)
