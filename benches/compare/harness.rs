@@ -72,7 +72,7 @@ impl Bench {
             .stderr(log.try_clone().unwrap())
             .stdout(log);
         let start = Instant::now();
-        let usage = command.spawn().and_then(|mut child| child.wait4()).unwrap();
+        let usage = command.spawn().and_then(|child| child.wait4()).unwrap();
         let seconds = start.elapsed().as_secs_f64();
         let output =
             String::from_utf8_lossy(&std::fs::read(self.path("output")).unwrap()).into_owned();

@@ -10,6 +10,7 @@ mod jflap;
 mod jsonl;
 mod lines;
 mod morphett;
+mod options;
 mod program;
 pub mod script;
 mod stamina;
@@ -22,8 +23,9 @@ use std::sync::Arc;
 pub use self::csv::rows_text as csv_text;
 pub use disk::{decode, read_text, write_atomically};
 pub use jsonl::{element_json, example_json, word_json};
+pub use options::{Advised, Caller, Labels, Options};
 
-use crate::automata::{Kind, Machine};
+use crate::automata::Machine;
 use crate::base::text::listed;
 use crate::base::{Budget, Failure, Stop, Word};
 use crate::sample::Example;
@@ -33,30 +35,6 @@ use crate::sample::Example;
 pub enum Content {
     Machine(Machine),
     Examples(Arc<Vec<Example>>),
-}
-
-/// What the user can say where a file does not speak for itself.
-#[derive(Clone, Default)]
-pub struct Options {
-    pub format: Option<String>,
-    /// The kind of machine that a DOT file holds.
-    pub kind: Option<Kind>,
-    /// The names of a log's columns for the case, the symbol, the output and the label.
-    pub columns: [Option<Vec<String>>; 4],
-    /// Whether the words of a list are split at blanks, and not into characters.
-    pub tokens: Option<bool>,
-    pub labels: Option<Labels>,
-    /// The blank of a JFLAP Turing machine. The empty text is JFLAP's own.
-    pub blank: Option<String>,
-    /// Which of several machines in a file, from 0.
-    pub index: Option<usize>,
-}
-
-/// What the label of a JFLAP transition is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Labels {
-    Symbols,
-    Strings,
 }
 
 #[derive(Debug)]
@@ -174,7 +152,8 @@ impl Reader<'_> {
                 .ok_or_else(|| format!("there is no format \"{name}\"; choose {}", names()))?,
             None => self.recognised(path).ok_or_else(|| {
                 format!(
-                    "the format is not clear; name it with `format:`, as {}",
+                    "the format is not clear; name it with {}, as {}",
+                    self.advice("format", Advised::Unspecified),
                     names()
                 )
             })?,
@@ -201,6 +180,11 @@ impl Reader<'_> {
             }
             named => named.or_else(by_shape),
         }
+    }
+
+    /// How the user would give this option.
+    fn advice(&self, option: &str, value: Advised) -> String {
+        self.options.caller.advice(option, value)
     }
 
     fn poll(&self, counter: usize) -> Result<(), Stop> {

@@ -4,8 +4,10 @@ mod automata;
 mod cli;
 #[path = "../common/mod.rs"]
 mod common;
+mod deciders;
 mod docs;
 mod editors;
+mod example_files;
 mod experiments;
 mod formats;
 mod fuzz;
@@ -13,10 +15,17 @@ mod golden;
 mod languages;
 mod limits;
 mod logic;
+mod machine_files;
+mod meaning;
 mod merging;
+mod output_paths;
 mod pictures;
 mod readers;
+mod released_files;
 #[cfg(unix)]
 mod repl;
 mod search;
+mod stopping;
 mod support;
+mod verdicts;
+mod wide_alphabets;

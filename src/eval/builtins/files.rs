@@ -20,20 +20,22 @@ builtins! {
         cx, path: String, format: Option<String>, kind: Option<String>,
         id: Columns, symbol: Columns, output: Columns, label: Columns,
         tokens: Option<bool>, negatives: Option<String>,
-        labels: Option<String>, blank: Option<String>, index: Option<usize>
+        labels: Option<String>, blank: Option<String>, index: Option<usize>,
+        start: Option<String>
     ) -> Value {
         let kind = kind.map(|name| Kind::parse(&name).ok_or("`kind` is \"dfa\", \"mealy\" or \"turing\"")).transpose()?;
         let labels = match labels.as_deref() {
             None => None,
             Some("symbols") => Some(Labels::Symbols),
             Some("strings") => Some(Labels::Strings),
-            Some(_) => return Err("`labels` is \"symbols\" or \"strings\"".into()),
+            Some("lists") => Some(Labels::Lists),
+            Some(_) => return Err("`labels` is \"symbols\", \"strings\" or \"lists\"".into()),
         };
         let columns = [id, symbol, output, label].map(|names| names.map(|names| match names {
             Either::Left(name) => vec![name],
             Either::Right(names) => names,
         }));
-        let options = Options { format, kind, columns, tokens, labels, blank, index };
+        let options = Options { format, kind, start, columns, tokens, labels, blank, index, ..Options::default() };
         match negatives {
             Some(negatives) => cx.load_labelled(&path, &negatives, &options),
             None => cx.load(&path, &options),

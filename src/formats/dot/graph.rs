@@ -242,7 +242,7 @@ impl<'a> Graph<'a> {
                 .into_inner()
                 .try_for_each(|part| self.name_nodes(budget, part, defaults, named))?,
             Rule::subgraph => {
-                if let Some(body) = part.into_inner().last() {
+                if let Some(body) = part.into_inner().next_back() {
                     let mut inner = self.body(budget, body, defaults.clone())?;
                     inner.sort_unstable();
                     inner.dedup();

@@ -52,7 +52,7 @@ pub fn acceptor(reader: &mut Reader, structure: &Structure) -> Result<Content, R
     let mut n_moves = 0;
     for &(node, from, to) in &structure.transitions {
         let label = text(node, "read");
-        let parts = if chosen.is_none() {
+        let parts = if matches!(chosen, None | Some(Labels::Lists)) {
             parts(label)
         } else {
             vec![label]
@@ -70,7 +70,7 @@ pub fn acceptor(reader: &mut Reader, structure: &Structure) -> Result<Content, R
                 }
                 _ => {
                     let (path, note) = match reading {
-                        Labels::Symbols => (
+                        Labels::Symbols | Labels::Lists => (
                             vec![Symbol::new(part)],
                             "each longer label was read as one symbol; `labels: \"strings\"` reads it letter by letter, as JFLAP does",
                         ),

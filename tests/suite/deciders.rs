@@ -1,0 +1,1 @@
+//! Turing machines that accept, reject or get stuck.

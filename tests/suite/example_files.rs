@@ -1,0 +1,1 @@
+//! Examples and logs as people save them.

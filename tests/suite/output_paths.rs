@@ -1,0 +1,1 @@
+//! Where ilp writes, and where it refuses to.

@@ -1,0 +1,1 @@
+//! Files that the first release saved.

@@ -1,0 +1,1 @@
+//! Timeouts, Ctrl-C and the memory limit.

@@ -1,0 +1,1 @@
+//! Learning over thousands of symbols.
