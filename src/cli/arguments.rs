@@ -124,6 +124,19 @@ pub struct Learn {
 }
 
 impl Learn {
+    /// The files that it reads.
+    pub fn inputs(&self) -> Vec<&str> {
+        [self.data.as_str()]
+            .into_iter()
+            .chain(self.test.as_deref())
+            .collect()
+    }
+
+    /// The file that it writes.
+    pub fn output(&self) -> Option<&str> {
+        self.output.as_deref()
+    }
+
     /// The script that says the same.
     pub fn script(&self) -> String {
         let with = self

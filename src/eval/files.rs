@@ -10,7 +10,7 @@ use crate::automata::Machine;
 use crate::base::text::counted;
 use crate::check::tree::StatementKind;
 use crate::check::{Checker, Scope};
-use crate::formats::{self, Content, Options, ReadError, Reader};
+use crate::formats::{self, Content, Options, ReadError, Reader, Writer};
 use crate::sample::{Example, Observation};
 use crate::syntax::{self, Diagnostic, Severity, Source, Span, ast};
 
@@ -40,16 +40,19 @@ impl Interpreter {
         let content = reader
             .read(&resolved)
             .map_err(|error| located(error, path, &text))?;
-        for note in reader.notes {
-            self.sink.diagnose(
-                &self.sources,
-                &Diagnostic::new(Severity::Note, format!("{path}: {note}")),
-            );
-        }
+        self.show_notes(path, reader.notes);
         Ok(match content {
             Content::Machine(machine) => machine.into(),
             Content::Examples(examples) => Presentation::stored(examples)?.into(),
         })
+    }
+
+    /// Shows what a reader or a writer has to say about a file.
+    pub(super) fn show_notes(&self, path: &str, notes: Vec<String>) {
+        for note in notes {
+            let note = Diagnostic::new(Severity::Note, format!("{path}: {note}"));
+            self.sink.diagnose(&self.sources, &note);
+        }
     }
 
     /// The words of one file as positive, and those of another as negative.
@@ -143,7 +146,9 @@ impl Interpreter {
     }
 
     pub(super) fn save(&mut self, subject: Value, path: &str) -> Outcome<()> {
-        let written = |content: Content| formats::write(&content, path.as_ref());
+        let budget = self.budget.clone();
+        let mut writer = Writer::new(&budget);
+        let mut written = |content: Content| writer.write(&content, path.as_ref());
         let (text, described) = match subject {
             Value::Table(table) => (
                 table.file_text(&formats::extension(path.as_ref()))?,
@@ -164,6 +169,7 @@ impl Interpreter {
             },
         };
         formats::write_atomically(&self.resolve(path), text.as_bytes())?;
+        self.show_notes(path, writer.notes);
         self.report(
             Report::new("save", self.site, format!("saved {described} to {path}"))
                 .with("path", path),

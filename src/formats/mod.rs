@@ -15,6 +15,7 @@ mod program;
 pub mod script;
 mod stamina;
 mod words;
+mod writer;
 mod yaml;
 
 use std::path::Path;
@@ -24,6 +25,7 @@ pub use self::csv::rows_text as csv_text;
 pub use disk::{decode, read_text, write_atomically};
 pub use jsonl::{element_json, example_json, word_json};
 pub use options::{Advised, Caller, Labels, Options};
+pub use writer::{Writer, check_saveable};
 
 use crate::automata::Machine;
 use crate::base::text::listed;
@@ -53,30 +55,55 @@ pub struct Reader<'a> {
     pub notes: Vec<String>,
 }
 
-type Write = fn(&Content) -> Result<String, String>;
+type Write = fn(&mut Writer, &Content) -> Result<String, Failure>;
+type PlainWrite = fn(&Content) -> Result<String, String>;
+type WritingFormat = Format<Option<Write>>;
 
-struct Format {
+trait Writes {
+    fn is_present(&self) -> bool;
+    fn call(&self, writer: &mut Writer, content: &Content) -> Result<String, Failure>;
+}
+
+impl Writes for Option<Write> {
+    fn is_present(&self) -> bool {
+        self.is_some()
+    }
+    fn call(&self, writer: &mut Writer, content: &Content) -> Result<String, Failure> {
+        self.ok_or("ilp only reads this format")?(writer, content)
+    }
+}
+
+impl Writes for Option<PlainWrite> {
+    fn is_present(&self) -> bool {
+        self.is_some()
+    }
+    fn call(&self, _: &mut Writer, content: &Content) -> Result<String, Failure> {
+        Ok(self.ok_or("ilp only reads this format")?(content)?)
+    }
+}
+
+struct Format<W: ?Sized = Option<PlainWrite>> {
     name: &'static str,
     extensions: &'static [&'static str],
     /// Whether a text has this format's shape; asked when the extension does not say.
     recognises: fn(&str) -> bool,
     read: fn(&mut Reader) -> Result<Content, ReadError>,
     /// The error says what the format cannot hold.
-    write: Option<Write>,
+    write: W,
 }
 
 /// In the order in which they are asked to recognise a text.
-const FORMATS: &[Format] = &[
-    dot::FORMAT,
-    jsonl::FORMAT,
-    jflap::FORMAT,
-    abbadingo::FORMAT,
-    stamina::FORMAT,
-    bbchallenge::FORMAT,
-    morphett::FORMAT,
-    yaml::FORMAT,
-    csv::FORMAT,
-    words::FORMAT,
+const FORMATS: &[&Format<dyn Writes>] = &[
+    &dot::FORMAT,
+    &jsonl::FORMAT,
+    &jflap::FORMAT,
+    &abbadingo::FORMAT,
+    &stamina::FORMAT,
+    &bbchallenge::FORMAT,
+    &morphett::FORMAT,
+    &yaml::FORMAT,
+    &csv::FORMAT,
+    &words::FORMAT,
 ];
 
 impl ReadError {
@@ -126,9 +153,10 @@ pub fn extension(path: &Path) -> String {
         .unwrap_or_default()
 }
 
-fn by_extension(path: &Path) -> Option<&'static Format> {
+fn by_extension(path: &Path) -> Option<&'static Format<dyn Writes>> {
     FORMATS
         .iter()
+        .copied()
         .find(|format| format.extensions.contains(&extension(path).as_str()))
 }
 
@@ -148,6 +176,7 @@ impl Reader<'_> {
         let format = match &self.options.format {
             Some(name) => FORMATS
                 .iter()
+                .copied()
                 .find(|format| format.name == name)
                 .ok_or_else(|| format!("there is no format \"{name}\"; choose {}", names()))?,
             None => self.recognised(path).ok_or_else(|| {
@@ -165,8 +194,13 @@ impl Reader<'_> {
         Ok(content)
     }
 
-    fn recognised(&mut self, path: &Path) -> Option<&'static Format> {
-        let by_shape = || FORMATS.iter().find(|format| (format.recognises)(self.text));
+    fn recognised(&mut self, path: &Path) -> Option<&'static Format<dyn Writes>> {
+        let by_shape = || {
+            FORMATS
+                .iter()
+                .copied()
+                .find(|format| (format.recognises)(self.text))
+        };
         match by_extension(path) {
             _ if self.options.columns.iter().any(Option::is_some) => Some(&csv::FORMAT),
             _ if self.options.tokens.is_some() => Some(&words::FORMAT),
@@ -194,28 +228,9 @@ impl Reader<'_> {
 
 /// The text of a file for `content`, in the format that `path` ends in.
 pub fn write(content: &Content, path: &Path) -> Result<String, String> {
-    let extension = extension(path);
-    if extension == "tsv" {
-        return Err("a log is saved with commas, so as .csv".into());
-    }
-    if extension == "ilp" {
-        return Ok(script::declaration(content));
-    }
-    let Some(write) = by_extension(path).and_then(|format| format.write) else {
-        let writable = FORMATS
-            .iter()
-            .filter(|format| format.write.is_some())
-            .map(|format| format.extensions[0]);
-        let extensions: Vec<String> = writable
-            .chain(["ilp"])
-            .map(|extension| format!(".{extension}"))
-            .collect();
-        return Err(format!(
-            "the extension names the format, and must be {}",
-            listed(&extensions, "or")
-        ));
-    };
-    write(content).map_err(|reason| format!("a .{extension} file cannot hold this: {reason}"))
+    Writer::new(&Budget::default())
+        .write(content, path)
+        .map_err(|failure| failure.to_string())
 }
 
 fn word_of(example: &Example) -> Result<&Word, String> {
@@ -225,45 +240,8 @@ fn word_of(example: &Example) -> Result<&Word, String> {
         .ok_or_else(|| format!("{} is not a word; use .jsonl", example.brief()))
 }
 
-/// Gives `text` back only if a file of that `name` would load as `content`. What a format cannot
-/// hold is then known from its reader alone.
 fn if_faithful(content: &Content, text: String, name: &str) -> Result<String, String> {
-    let loaded = Reader {
-        budget: &Budget::default(),
-        text: &text,
-        options: &Options::default(),
-        notes: Vec::new(),
-    }
-    .read(name.as_ref());
-    let said = |example: &Example| {
-        (
-            example.input.clone(),
-            example.label(),
-            example.output(),
-            example.time(),
-            matches!(example.observation, crate::sample::Observation::Steps(_)),
-        )
-    };
-    match (content, loaded) {
-        (Content::Machine(saved), Ok(Content::Machine(loaded))) if saved.is_identical(&loaded) => {
-            Ok(text)
-        }
-        (Content::Machine(_), _) => {
-            Err("the machine would not load back the same; use .dot".into())
-        }
-        (Content::Examples(saved), Ok(Content::Examples(loaded))) => match saved
-            .iter()
-            .enumerate()
-            .find(|&(position, example)| loaded.get(position).map(said) != Some(said(example)))
-        {
-            None if saved.len() == loaded.len() => Ok(text),
-            lost => Err(format!(
-                "{} would not load back the same; use .jsonl",
-                lost.map_or("the examples".into(), |(_, example)| example.brief())
-            )),
-        },
-        (Content::Examples(_), _) => {
-            Err("the examples would not load back the same; use .jsonl".into())
-        }
-    }
+    Writer::new(&Budget::default())
+        .if_faithful(content, text, name)
+        .map_err(|failure| failure.to_string())
 }

@@ -2,11 +2,12 @@
 //! its states and its edges.
 
 use super::acceptor::Acceptor;
-use super::{Content, Format, ReadError, Reader, lines};
+use super::{Content, Format, ReadError, Reader, Writer, lines};
+use crate::base::Failure;
 use crate::base::{Symbol, SymbolCache, Word};
 use crate::sample::{Example, Observation};
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: super::WritingFormat = Format {
     name: "stamina",
     extensions: &["adl"],
     recognises: |text| {
@@ -108,7 +109,7 @@ fn read_automaton(reader: &mut Reader) -> Result<Content, ReadError> {
     Ok(Content::Machine(acceptor.finish(reader)?.into()))
 }
 
-fn write(content: &Content) -> Result<String, String> {
+fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
     let mut text = String::new();
     for example in content.examples()? {
         text.push(
@@ -122,5 +123,5 @@ fn write(content: &Content) -> Result<String, String> {
         }
         text.push('\n');
     }
-    super::if_faithful(content, text, "x.adl")
+    writer.if_faithful(content, text, "x.adl")
 }

@@ -1,10 +1,11 @@
 //! One word a line.
 
-use super::{Content, Format, ReadError, Reader};
+use super::{Content, Format, ReadError, Reader, Writer};
+use crate::base::Failure;
 use crate::base::{SymbolCache, Word};
 use crate::sample::{Example, Observation};
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: super::WritingFormat = Format {
     name: "words",
     extensions: &["txt"],
     // Every text has this shape.
@@ -50,12 +51,12 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
     Ok(examples.into())
 }
 
-fn write(content: &Content) -> Result<String, String> {
+fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
     let line = |example| Ok(super::word_of(example)?.text() + "\n");
     let text = content
         .examples()?
         .iter()
         .map(line)
         .collect::<Result<_, String>>()?;
-    super::if_faithful(content, text, "x.txt")
+    writer.if_faithful(content, text, "x.txt")
 }

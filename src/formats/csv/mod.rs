@@ -5,10 +5,11 @@ mod read;
 
 use std::borrow::Cow;
 
-use super::{Content, Format};
+use super::{Content, Format, Writer};
+use crate::base::Failure;
 use crate::sample::Observation;
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: super::WritingFormat = Format {
     name: "csv",
     extensions: &["csv", "tsv"],
     recognises: |_| false,
@@ -48,7 +49,7 @@ pub fn rows_text(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String, 
     String::from_utf8(bytes).map_err(|error| error.to_string())
 }
 
-fn write(content: &Content) -> Result<String, String> {
+fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
     let examples = content.examples()?;
     let words = examples
         .iter()
@@ -95,7 +96,7 @@ fn write(content: &Content) -> Result<String, String> {
                     .collect()
             })
         });
-    super::if_faithful(
+    writer.if_faithful(
         content,
         rows_text([header].into_iter().chain(rows))?,
         "x.csv",
