@@ -1,28 +1,36 @@
-//! Regular expressions in programmers' notation, compiled to minimal DFAs.
+//! Regular expressions, compiled to minimal DFAs.
+
+mod textbook;
 
 use regex_syntax::ast::{self, Ast};
 use regex_syntax::hir::{self, Hir, HirKind, Look};
 
+pub use self::textbook::Textbook;
 use super::{Dfa, Nfa, State};
 use crate::base::{Alphabet, Budget, Stop, Symbol};
 
 /// A parsed regular expression.
-pub struct Regex(Hir);
+pub struct Regex {
+    hir: Hir,
+    letters: Vec<char>,
+}
+
+fn refusal(problem: &dyn std::fmt::Display, character: usize) -> String {
+    format!("bad regular expression: {problem}, at character {character}")
+}
 
 impl Regex {
-    /// The error says what is wrong and at which character.
+    /// Reads programmers' notation. The error says what is wrong and at which character.
     pub fn parse(text: &str) -> Result<Regex, String> {
-        let located = |problem: &dyn std::fmt::Display, span: &ast::Span| {
-            format!(
-                "bad regular expression: {problem}, at character {}",
-                span.start.column
-            )
-        };
+        let located =
+            |problem: &dyn std::fmt::Display, span: &ast::Span| refusal(problem, span.start.column);
         let mut tree = ast::parse::Parser::new()
             .parse(text)
             .map_err(|error| located(error.kind(), error.span()))?;
         make_classes_ascii(&mut tree);
-        let hir = hir::translate::Translator::new()
+        let hir = hir::translate::TranslatorBuilder::new()
+            .dot_matches_new_line(true)
+            .build()
             .translate(text, &tree)
             .map_err(|error| match error.kind() {
                 hir::ErrorKind::UnicodeCaseUnavailable => {
@@ -30,7 +38,7 @@ impl Regex {
                 }
                 problem => located(problem, error.span()),
             })?;
-        let hir = without_outer_anchors(hir);
+        let hir = without_outer_anchors(&hir, true, true);
         if !hir.properties().look_set().is_empty() {
             return Err(
                 "bad regular expression: it always matches whole words, so `^` and `$` can only \
@@ -38,7 +46,13 @@ impl Regex {
                     .into(),
             );
         }
-        Ok(Regex(hir))
+        let Ok(letters) = ast::visit(&tree, Letters(Vec::new()));
+        Ok(Regex { hir, letters })
+    }
+
+    /// The characters that stand for themselves in it.
+    pub fn letters(&self) -> &[char] {
+        &self.letters
     }
 
     /// Whether it has a `.` or a negated class, which mean nothing without an alphabet.
@@ -52,16 +66,17 @@ impl Regex {
                 kind => kind.subs().iter().any(is_open),
             }
         }
-        is_open(&self.0)
+        is_open(&self.hir)
     }
 
     /// Whether some repetition without a bound matches a non-empty word, so that the language is
     /// infinite if it is not empty.
     pub fn is_unbounded(&self) -> bool {
-        self.0.properties().minimum_len().is_some() && self.0.properties().maximum_len().is_none()
+        self.hir.properties().minimum_len().is_some()
+            && self.hir.properties().maximum_len().is_none()
     }
 
-    /// Classes range over `alphabet` if there is one. A class that is open, such as `.`, then also
+    /// With an `alphabet`, only words over it match. A class that is open, such as `.`, then also
     /// matches its symbols of several characters.
     pub fn compile(&self, budget: &Budget, alphabet: Option<&Alphabet>) -> Result<Dfa, Stop> {
         let mut compiler = Compiler {
@@ -70,7 +85,7 @@ impl Regex {
             nfa: Nfa::default(),
         };
         let start = compiler.nfa.add_state(budget)?;
-        let end = compiler.append(start, &self.0)?;
+        let end = compiler.append(start, &self.hir)?;
         compiler.nfa.starts.push(start);
         compiler.nfa.accept(end);
         compiler
@@ -128,23 +143,53 @@ fn make_classes_ascii(tree: &mut Ast) {
     }
 }
 
-fn without_outer_anchors(hir: Hir) -> Hir {
+struct Letters(Vec<char>);
+
+impl ast::Visitor for Letters {
+    type Output = Vec<char>;
+    type Err = std::convert::Infallible;
+
+    fn finish(self) -> Result<Vec<char>, Self::Err> {
+        Ok(self.0)
+    }
+
+    fn visit_pre(&mut self, tree: &Ast) -> Result<(), Self::Err> {
+        if let Ast::Literal(literal) = tree {
+            self.0.push(literal.c);
+        }
+        Ok(())
+    }
+
+    fn visit_class_set_item_pre(&mut self, item: &ast::ClassSetItem) -> Result<(), Self::Err> {
+        if let ast::ClassSetItem::Literal(literal) = item {
+            self.0.push(literal.c);
+        }
+        Ok(())
+    }
+}
+
+/// Drops each anchor that always holds, given whether `hir` starts and ends the word.
+fn without_outer_anchors(hir: &Hir, is_first: bool, is_last: bool) -> Hir {
+    let whole = |part| without_outer_anchors(part, is_first, is_last);
     match hir.kind() {
-        HirKind::Alternation(choices) => {
-            Hir::alternation(choices.iter().cloned().map(without_outer_anchors).collect())
+        _ if hir.properties().look_set().is_empty() => hir.clone(),
+        HirKind::Look(Look::Start) if is_first => Hir::empty(),
+        HirKind::Look(Look::End) if is_last => Hir::empty(),
+        HirKind::Capture(group) => whole(&group.sub),
+        HirKind::Repetition(optional) if optional.max == Some(1) => {
+            Hir::repetition(optional.with(whole(&optional.sub)))
         }
+        HirKind::Alternation(choices) => Hir::alternation(choices.iter().map(whole).collect()),
         HirKind::Concat(parts) => {
-            let parts = parts
-                .strip_prefix(&[Hir::look(Look::Start)])
-                .unwrap_or(parts);
-            Hir::concat(
-                parts
-                    .strip_suffix(&[Hir::look(Look::End)])
-                    .unwrap_or(parts)
-                    .to_vec(),
-            )
+            let reads = |part: &Hir| part.properties().maximum_len() != Some(0);
+            let first = parts.iter().position(reads).unwrap_or(parts.len());
+            let last = parts.iter().rposition(reads).unwrap_or(0);
+            let inner = |(place, part)| {
+                without_outer_anchors(part, is_first && place <= first, is_last && place >= last)
+            };
+            Hir::concat(parts.iter().enumerate().map(inner).collect())
         }
-        _ => hir,
+        _ => hir.clone(),
     }
 }
 
@@ -162,7 +207,13 @@ impl Compiler<'_> {
             HirKind::Empty | HirKind::Look(_) => Ok(from),
             HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0)
                 .chars()
-                .try_fold(from, |state, letter| self.one_of(state, [letter.into()])),
+                .map(Symbol::from)
+                .try_fold(from, |state, letter| {
+                    let is_allowed = self
+                        .alphabet
+                        .is_none_or(|over| over.column(letter).is_some());
+                    self.one_of(state, is_allowed.then_some(letter))
+                }),
             HirKind::Class(hir::Class::Unicode(class)) => self.class(from, class),
             HirKind::Class(hir::Class::Bytes(class)) => self.class(
                 from,
