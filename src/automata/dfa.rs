@@ -58,7 +58,7 @@ impl Dfa {
         for word in words {
             let mut state = 0;
             for column in word.iter().filter_map(|&symbol| alphabet.column(symbol)) {
-                let next = match dfa.row(state)[column] {
+                let next = match dfa.cell(state, column) {
                     Some((next, ())) => next,
                     None => dfa.add_state(budget, false)?,
                 };
@@ -180,10 +180,9 @@ impl Dfa {
             if self.label(state) {
                 return Some(spell(&steps, state as usize));
             }
-            let children = self.row(state).iter().zip(self.alphabet().iter());
-            queue.extend(children.filter_map(|(cell, &symbol)| {
-                cell.map(|(to, ())| to)
-                    .filter(|&to| steps[to as usize] == Some((state, symbol)))
+            let children = self.transitions_from(state);
+            queue.extend(children.filter_map(|edge| {
+                (steps[edge.to as usize] == Some((state, edge.symbol))).then_some(edge.to)
             }));
         }
         None

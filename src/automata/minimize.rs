@@ -25,9 +25,8 @@ impl<S: Label, O: Label> Automaton<S, O> {
             let deepen = |state: State| {
                 let mut hasher = FxBuildHasher.build_hasher();
                 prints[state as usize].hash(&mut hasher);
-                for cell in self.row(state) {
-                    cell.map(|(to, output)| (prints[to as usize], output))
-                        .hash(&mut hasher);
+                for (column, to, output) in self.edges(state) {
+                    (column, prints[to as usize], output).hash(&mut hasher);
                 }
                 hasher.finish()
             };

@@ -31,6 +31,7 @@
 //! ```
 
 mod builder;
+mod cells;
 mod compare;
 mod dfa;
 mod machine;

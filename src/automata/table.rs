@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::cells::Cells;
 use crate::base::{Alphabet, Budget, Limit, Stop, Symbol};
 
 /// A state's number. The start state is 0.
@@ -23,7 +24,7 @@ pub struct Automaton<S, O> {
     /// One for each state; never empty.
     labels: Vec<S>,
     /// A row for each state and a column for each symbol.
-    cells: Vec<Option<(State, O)>>,
+    cells: Cells<O>,
     names: Option<Arc<[String]>>,
 }
 
@@ -38,7 +39,8 @@ pub struct Transition<O> {
 impl<S: Label, O: Label> Automaton<S, O> {
     /// An automaton with a start state and no transition.
     pub fn new(alphabet: Alphabet, start: S) -> Self {
-        let cells = vec![None; alphabet.len()];
+        let mut cells = Cells::new(&alphabet);
+        cells.add_row();
         Automaton {
             alphabet,
             labels: vec![start],
@@ -54,10 +56,32 @@ impl<S: Label, O: Label> Automaton<S, O> {
         alphabet: Alphabet,
         start: K,
         label: impl Fn(&K) -> S,
-        step: impl FnMut(&K, usize) -> Result<Option<(K, O)>, Stop>,
+        mut step: impl FnMut(&K, usize) -> Result<Option<(K, O)>, Stop>,
+    ) -> Result<(Self, Vec<K>), Stop> {
+        let (width, mut n_steps) = (alphabet.len(), 0);
+        Self::explore_edges(budget, alphabet, start, label, |key, edges| {
+            for column in 0..width {
+                n_steps += 1;
+                budget.poll_at(n_steps)?;
+                if let Some((to, output)) = step(key, column)? {
+                    edges.push((column, to, output));
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// The same, in time that does not grow with the alphabet: `edges` adds the column, the target
+    /// and the output of each transition of a key to an empty list, in the order of their columns.
+    pub fn explore_edges<K: Eq + Hash>(
+        budget: &Budget,
+        alphabet: Alphabet,
+        start: K,
+        label: impl Fn(&K) -> S,
+        edges: impl FnMut(&K, &mut Vec<(usize, K, O)>) -> Result<(), Stop>,
     ) -> Result<(Self, Vec<K>), Stop> {
         let mut keys = IndexSet::<K, FxBuildHasher>::from_iter([start]);
-        let automaton = Self::explore_keys(budget, alphabet, &mut keys, label, step)?;
+        let automaton = Self::explore_keys(budget, alphabet, &mut keys, label, edges)?;
         Ok((automaton, keys.into_iter().collect()))
     }
 
@@ -67,15 +91,16 @@ impl<S: Label, O: Label> Automaton<S, O> {
         alphabet: Alphabet,
         keys: &mut impl Keys<K>,
         label: impl Fn(&K) -> S,
-        mut step: impl FnMut(&K, usize) -> Result<Option<(K, O)>, Stop>,
+        mut edges: impl FnMut(&K, &mut Vec<(usize, K, O)>) -> Result<(), Stop>,
     ) -> Result<Self, Stop> {
         let mut automaton = Self::new(alphabet, label(keys.key(0)));
-        let mut from = 0;
+        let (mut from, mut row, mut n_edges) = (0, Vec::new(), 0);
         while from < automaton.n_states() {
-            for column in 0..automaton.alphabet.len() {
-                let Some((key, output)) = step(keys.key(from), column)? else {
-                    continue;
-                };
+            budget.poll_at(from + 1)?;
+            edges(keys.key(from), &mut row)?;
+            for (column, key, output) in row.drain(..) {
+                n_edges += 1;
+                budget.count(Limit::Cells, n_edges)?;
                 let to = keys.number(key);
                 if to == automaton.n_states() {
                     automaton.add_state(budget, label(keys.key(to)))?;
@@ -89,16 +114,17 @@ impl<S: Label, O: Label> Automaton<S, O> {
 
     pub fn add_state(&mut self, budget: &Budget, label: S) -> Result<State, Stop> {
         budget.count(Limit::States, self.labels.len() + 1)?;
-        budget.allow(Limit::Cells, self.cells.len() + self.alphabet.len())?;
+        budget.allow(Limit::Cells, self.cells.n_stored_with_row())?;
         self.labels.push(label);
-        self.cells
-            .resize(self.labels.len() * self.alphabet.len(), None);
+        self.cells.add_row();
         self.names = None;
         Ok(self.labels.len() as State - 1)
     }
 
+    /// Over a wide alphabet, this is quickest in the order of a state's columns.
+    #[inline]
     pub fn set(&mut self, from: State, column: usize, cell: Option<(State, O)>) {
-        self.cells[from as usize * self.alphabet.len() + column] = cell;
+        self.cells.set(from, column, cell);
     }
 
     pub fn set_label(&mut self, state: State, label: S) {
@@ -144,18 +170,38 @@ impl<S: Label, O: Label> Automaton<S, O> {
 
     #[inline]
     pub fn row(&self, state: State) -> &[Option<(State, O)>] {
-        let width = self.alphabet.len();
-        &self.cells[state as usize * width..][..width]
+        let Cells::Dense { width, cells } = &self.cells else {
+            unreachable!()
+        };
+        &cells[state as usize * width..][..*width]
+    }
+
+    /// What the `cells` limit counts: a cell for each state and symbol, or over a wide alphabet one
+    /// for each transition.
+    pub fn n_cells(&self) -> usize {
+        self.cells.n_stored()
+    }
+
+    /// The target and the output of a transition, by the column of its symbol.
+    #[inline]
+    pub fn cell(&self, state: State, column: usize) -> Option<(State, O)> {
+        self.cells.get(state, column)
+    }
+
+    /// The column, the target and the output of each transition of `state`, by column.
+    #[inline]
+    pub fn edges(&self, state: State) -> impl Iterator<Item = (usize, State, O)> {
+        self.cells.row(state)
     }
 
     /// The states that `state` has a transition to.
     pub fn successors(&self, state: State) -> impl Iterator<Item = State> {
-        self.row(state).iter().flatten().map(|&(to, _)| to)
+        self.edges(state).map(|(_, to, _)| to)
     }
 
     #[inline]
     pub fn step(&self, state: State, symbol: Symbol) -> Option<(State, O)> {
-        self.cells[state as usize * self.alphabet.len() + self.alphabet.column(symbol)?]
+        self.cell(state, self.alphabet.column(symbol)?)
     }
 
     /// The state that `word` leads to from `state`.
@@ -166,17 +212,20 @@ impl<S: Label, O: Label> Automaton<S, O> {
 
     /// By state, then by symbol.
     pub fn transitions(&self) -> impl Iterator<Item = Transition<O>> {
-        self.states().flat_map(move |from| {
-            let cells = self.row(from).iter().zip(self.alphabet.iter());
-            cells.filter_map(move |(cell, &symbol)| {
-                cell.map(|(to, output)| Transition {
-                    from,
-                    symbol,
-                    output,
-                    to,
-                })
+        self.states().flat_map(|from| self.transitions_from(from))
+    }
+
+    /// By symbol.
+    #[inline]
+    pub fn transitions_from(&self, from: State) -> impl Iterator<Item = Transition<O>> {
+        let symbols = &self.alphabet[..];
+        self.edges(from)
+            .map(move |(column, to, output)| Transition {
+                from,
+                symbol: symbols[column],
+                output,
+                to,
             })
-        })
     }
 
     /// The same graph with other labels. A transition that `output` gives nothing for is dropped.
@@ -185,18 +234,16 @@ impl<S: Label, O: Label> Automaton<S, O> {
         label: impl Fn(S) -> T,
         mut output: impl FnMut(Transition<O>) -> Option<(State, P)>,
     ) -> Automaton<T, P> {
-        let width = self.alphabet.len();
-        let cells = self.cells.iter().enumerate().map(|(index, cell)| {
-            let (to, old) = (*cell)?;
+        let cells = self.cells.map(|from, column, to, old| {
             output(Transition {
-                from: (index / width) as State,
-                symbol: self.alphabet[index % width],
+                from,
+                symbol: self.alphabet[column],
                 output: old,
                 to,
             })
         });
         Automaton {
-            cells: cells.collect(),
+            cells,
             alphabet: self.alphabet.clone(),
             labels: self.labels.iter().map(|&old| label(old)).collect(),
             names: self.names.clone(),
@@ -210,7 +257,17 @@ impl<S: Label, O: Label> Automaton<S, O> {
         start: State,
         alphabet: &Alphabet,
     ) -> Result<Self, Stop> {
-        let step = |&state: &State, column: usize| Ok(self.step(state, alphabet[column]));
+        let columns: Vec<_> = self
+            .alphabet
+            .iter()
+            .map(|&symbol| alphabet.column(symbol))
+            .collect();
+        let edges = |&state: &State, edges: &mut Vec<_>| {
+            for (column, to, output) in self.edges(state) {
+                edges.extend(columns[column].map(|column| (column, to, output)));
+            }
+            Ok(())
+        };
         let mut old = OldStates {
             states: Vec::new(),
             numbers: vec![State::MAX; self.n_states()],
@@ -221,7 +278,7 @@ impl<S: Label, O: Label> Automaton<S, O> {
             alphabet.clone(),
             &mut old,
             |&state| self.label(state),
-            step,
+            edges,
         )?;
         Ok(match self.names {
             Some(_) => automaton.with_names(old.states.into_iter().map(|state| self.name(state))),
@@ -235,11 +292,8 @@ impl<S: Label, O: Label> Automaton<S, O> {
         let mut steps = vec![None; self.n_states()];
         let mut queue = std::collections::VecDeque::from([0]);
         while let Some(from) = queue.pop_front() {
-            for (cell, &symbol) in self.row(from).iter().zip(self.alphabet.iter()) {
-                if let Some((to, _)) = *cell
-                    && to != 0
-                    && steps[to as usize].is_none()
-                {
+            for Transition { symbol, to, .. } in self.transitions_from(from) {
+                if to != 0 && steps[to as usize].is_none() {
                     steps[to as usize] = Some((from, symbol));
                     queue.push_back(to);
                 }

@@ -118,11 +118,8 @@ impl Words {
 
     /// The transitions of `state` that begin an accepted word of `left` symbols.
     fn choices(&self, state: State, left: usize) -> impl Iterator<Item = (usize, State)> {
-        let cells = self.dfa.row(state).iter().enumerate();
-        cells.filter_map(move |(column, cell)| {
-            cell.map(|(to, ())| (column, to))
-                .filter(|(_, to)| self.layers[left - 1].binary_search(to).is_ok())
-        })
+        let edges = self.dfa.edges(state).map(|(column, to, ())| (column, to));
+        edges.filter(move |(_, to)| self.layers[left - 1].binary_search(to).is_ok())
     }
 
     /// Extends `path`, which ends in `state`, by the least symbols that make it a word.

@@ -20,6 +20,7 @@ struct Columns {
 }
 
 const ABSENT: u32 = u32::MAX;
+const WIDEST_NARROW: usize = 64;
 
 impl Alphabet {
     /// The position of `symbol`, if it belongs.
@@ -35,7 +36,16 @@ impl Alphabet {
         word.iter().all(|&symbol| self.column(symbol).is_some())
     }
 
+    /// Whether a cell for each symbol costs too much, since a state is likely to use few of them.
+    #[inline]
+    pub fn is_wide(&self) -> bool {
+        self.len() > WIDEST_NARROW
+    }
+
     pub fn union(&self, other: &Alphabet) -> Alphabet {
+        if self == other {
+            return self.clone();
+        }
         self.iter().chain(other.iter()).copied().collect()
     }
 }
@@ -66,7 +76,7 @@ impl FromIterator<Symbol> for Alphabet {
                 symbols.push(symbol);
             }
         });
-        symbols.sort_unstable();
+        Symbol::sort(&mut symbols);
         let mut others = FxHashMap::default();
         for (column, &symbol) in (0..).zip(&symbols) {
             match ascii.get_mut(symbol.id() as usize) {
@@ -92,7 +102,7 @@ impl Deref for Alphabet {
 
 impl PartialEq for Alphabet {
     fn eq(&self, other: &Alphabet) -> bool {
-        self.0.symbols == other.0.symbols
+        Arc::ptr_eq(&self.0, &other.0) || self.0.symbols == other.0.symbols
     }
 }
 

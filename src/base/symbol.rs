@@ -1,5 +1,6 @@
 //! Interned symbols.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::sync::{LazyLock, PoisonError, RwLock};
@@ -44,14 +45,30 @@ impl Symbol {
         self.0
     }
 
+    /// Sorts with one look at the shared table for each symbol, and not two for each comparison.
+    pub(super) fn sort(symbols: &mut [Symbol]) {
+        if symbols.iter().all(|symbol| symbol.0 < FIRST_INTERNED) {
+            symbols.sort_unstable();
+        } else {
+            symbols.sort_by_cached_key(|symbol| symbol.text());
+        }
+    }
+
+    fn text(self) -> Cow<'static, str> {
+        self.as_char().map_or_else(
+            || self.interned_text().into(),
+            |only| only.to_string().into(),
+        )
+    }
+
+    fn interned_text(self) -> &'static str {
+        TEXTS.read().unwrap_or_else(PoisonError::into_inner)[(self.0 - FIRST_INTERNED) as usize]
+    }
+
     pub fn with_text<T>(self, read: impl FnOnce(&str) -> T) -> T {
         match self.as_char() {
             Some(only) => read(only.encode_utf8(&mut [0; 4])),
-            None => {
-                let text = TEXTS.read().unwrap_or_else(PoisonError::into_inner)
-                    [(self.0 - FIRST_INTERNED) as usize];
-                read(text)
-            }
+            None => read(self.interned_text()),
         }
     }
 }

@@ -21,7 +21,7 @@ pub fn testable(budget: &Budget, sample: &[Example], k: usize) -> Result<Learned
         for (end, column) in
             (1usize..).zip(word.iter().filter_map(|&symbol| alphabet.column(symbol)))
         {
-            if dfa.row(state)[column].is_none() {
+            if dfa.cell(state, column).is_none() {
                 let fresh = states.len() as State;
                 let next = *states
                     .entry(&word[end.saturating_sub(memory)..end])
@@ -31,7 +31,7 @@ pub fn testable(budget: &Budget, sample: &[Example], k: usize) -> Result<Learned
                 }
                 dfa.set(state, column, Some((next, ())));
             }
-            state = dfa.row(state)[column].map_or(0, |(next, ())| next);
+            state = dfa.cell(state, column).map_or(0, |(next, ())| next);
         }
         dfa.set_label(state, true);
     }

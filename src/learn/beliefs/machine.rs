@@ -50,8 +50,8 @@ impl SoftMachine {
         let all_but_certain = (n_states as f32).log2() + 5.0;
         let mut favourites = vec![(UNKNOWN, 0.0); n_cells];
         for (place, &state) in (START..).zip(kept) {
-            for (column, edge) in draft.row(state).iter().enumerate() {
-                let target = edge.map_or(UNKNOWN, |(to, _)| places[to as usize]);
+            for (column, to, _) in draft.edges(state) {
+                let target = places[to as usize];
                 if target != UNKNOWN {
                     favourites[column * n_states + place] = (target, all_but_certain);
                 }

@@ -181,7 +181,7 @@ fn busiest(tree: &Tree, draft: &Draft, count: usize) -> Vec<State> {
     tree.for_each_node(|node| {
         if node.id != ROOT {
             let edge = reached[node.parent as usize]
-                .and_then(|from| draft.row(from)[node.column as usize]);
+                .and_then(|from| draft.cell(from, node.column as usize));
             reached.push(edge.map(|(to, _)| to));
         }
     });
