@@ -1,10 +1,11 @@
 //! What ends a computation that would not end by itself: limits, a deadline and Ctrl-C.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::memory;
 use super::text::grouped;
 
 /// A quantity that has a ceiling.
@@ -21,10 +22,11 @@ pub enum Limit {
     Search,
     Work,
     FileBytes,
+    Memory,
 }
 
 /// Each limit's name on the command line, its default, and what it counts.
-const LIMITS: [(Limit, &str, u64, &str); 11] = [
+const LIMITS: [(Limit, &str, u64, &str); 12] = [
     (
         Limit::Nesting,
         "nesting",
@@ -76,6 +78,7 @@ const LIMITS: [(Limit, &str, u64, &str); 11] = [
         1_000_000_000,
         "bytes in a file",
     ),
+    (Limit::Memory, "memory", 3_000_000_000, "bytes of memory"),
 ];
 
 impl Limit {
@@ -145,17 +148,23 @@ pub struct Budget {
 /// What passes between the work and whoever watches it.
 #[derive(Default, Debug)]
 struct Signals {
-    is_interrupted: AtomicBool,
+    /// `INTERRUPTED` and `EXPIRED`, in one word so that a poll reads both at once.
+    alarms: AtomicU8,
     was_absorbed: AtomicBool,
     progress: Mutex<String>,
 }
 
+const INTERRUPTED: u8 = 1;
+const EXPIRED: u8 = 2;
+
 impl Budget {
     /// Raises or clears the interruption. Safe to call from a signal handler's thread.
     pub fn set_interrupted(&self, interrupted: bool) {
-        self.signals
-            .is_interrupted
-            .store(interrupted, Ordering::Relaxed);
+        if interrupted {
+            self.signals.alarms.fetch_or(INTERRUPTED, Ordering::Relaxed);
+        } else {
+            self.signals.alarms.fetch_and(EXPIRED, Ordering::Relaxed);
+        }
         self.signals
             .was_absorbed
             .fetch_and(interrupted, Ordering::Relaxed);
@@ -165,9 +174,9 @@ impl Budget {
     /// only once, so that a second Ctrl-C always ends the run.
     pub fn absorb_interruption(&self) -> bool {
         let is_first = !self.signals.was_absorbed.swap(true, Ordering::Relaxed);
-        self.signals
-            .is_interrupted
-            .fetch_and(!is_first, Ordering::Relaxed);
+        if is_first {
+            self.signals.alarms.fetch_and(EXPIRED, Ordering::Relaxed);
+        }
         is_first
     }
 
@@ -209,10 +218,31 @@ impl Budget {
         budget
     }
 
-    pub fn poll(&self) -> Result<(), Stop> {
-        if self.signals.is_interrupted.load(Ordering::Relaxed) {
-            return Err(Stop::Interrupted);
+    /// Ends all work on this budget and its clones, as a deadline would. Whoever keeps the time
+    /// this way spares each poll a look at the clock.
+    pub fn expire(&self) {
+        self.signals.alarms.fetch_or(EXPIRED, Ordering::Relaxed);
+    }
+
+    /// Refuses to go on if `n_bytes` more would pass the limit on memory.
+    #[inline]
+    pub fn allow_allocation(&self, n_bytes: usize) -> Result<(), Stop> {
+        self.allow(Limit::Memory, memory::in_use().saturating_add(n_bytes))
+    }
+
+    /// All that can be seen without the clock.
+    #[inline]
+    fn poll_signals(&self) -> Result<(), Stop> {
+        match self.signals.alarms.load(Ordering::Relaxed) {
+            0 => self.allow_allocation(0),
+            EXPIRED => Err(Stop::TimedOut),
+            _ => Err(Stop::Interrupted),
         }
+    }
+
+    #[inline]
+    pub fn poll(&self) -> Result<(), Stop> {
+        self.poll_signals()?;
         match self.deadline {
             Some(deadline) if Instant::now() >= deadline => Err(Stop::TimedOut),
             _ => Ok(()),
@@ -245,13 +275,13 @@ impl Budget {
         self.poll_at(counter)
     }
 
-    /// Polls now and then, for a counter that rises by one.
+    /// A poll for tight loops, with a counter that rises by one. It reads the clock only now and then.
     #[inline]
     pub fn poll_at(&self, counter: usize) -> Result<(), Stop> {
         if counter.is_multiple_of(256) {
             self.poll()
         } else {
-            Ok(())
+            self.poll_signals()
         }
     }
 }

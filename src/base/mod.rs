@@ -3,6 +3,7 @@
 mod alphabet;
 mod budget;
 mod element;
+pub mod memory;
 mod rng;
 mod symbol;
 pub mod text;

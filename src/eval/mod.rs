@@ -17,6 +17,7 @@ mod files;
 mod language;
 mod learner;
 mod operators;
+mod outputs;
 mod picture;
 mod presentation;
 mod quantifier;
@@ -49,6 +50,10 @@ pub struct Interpreter {
     pub sink: Arc<dyn Sink>,
     /// The worst verdict that a statement has reported.
     pub verdict: Verdict,
+    /// Whether advice names the options of `load` or the flags of `ilp learn`.
+    pub caller: crate::formats::Caller,
+    /// Files that no statement may write, besides the scripts, each with what it is to the user.
+    pub protected: Vec<(std::path::PathBuf, &'static str)>,
     globals: Vec<Value>,
     assumptions: Vec<Arc<facts::Assumption>>,
     /// The slots of every call in progress.
@@ -86,6 +91,8 @@ impl Interpreter {
             sources: Sources::default(),
             sink,
             verdict: Verdict::Holds,
+            caller: Default::default(),
+            protected: Vec::new(),
             globals: Vec::new(),
             assumptions: Vec::new(),
             stack: Vec::new(),

@@ -20,7 +20,10 @@ impl Interpreter {
         let bytes = match (format.as_str(), machine) {
             // With an edge for each transition, the file loads back.
             ("dot", Some(machine)) => {
-                formats::write(&Content::Machine(machine), path.as_ref())?.into()
+                let mut writer = formats::Writer::new(&self.budget);
+                let text = writer.write(&Content::Machine(machine), path.as_ref())?;
+                self.show_notes(path, writer.notes);
+                text.into()
             }
             ("dot", None) => picture.drawing.to_dot().into(),
             _ => match picture.drawing.to_image(&self.budget, &format) {
@@ -36,7 +39,7 @@ impl Interpreter {
                 image => image?,
             },
         };
-        formats::write_atomically(&self.resolve(&written), &bytes)?;
+        self.write_file(&written, bytes)?;
         let report = Report::new(
             "render",
             self.site,

@@ -35,6 +35,7 @@ impl Source {
     /// A script whose paths are relative to its own folder.
     pub fn from_file(budget: &Budget, path: &Path) -> Result<Source, Failure> {
         let mut source = Source::new(path.display().to_string(), read_text(budget, path)?);
+        source.path = Some(path.to_owned());
         source.folder = path.parent().map(Path::to_owned).unwrap_or_default();
         Ok(source)
     }

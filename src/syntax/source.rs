@@ -18,6 +18,8 @@ pub struct Span {
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// The file of a script.
+    pub path: Option<PathBuf>,
     /// What its paths are relative to.
     pub folder: PathBuf,
     /// Whether it ships with ilp, so that an error in it is shown at the user's call.
@@ -64,6 +66,7 @@ impl Source {
         Source {
             name: name.into(),
             text,
+            path: None,
             folder: PathBuf::new(),
             is_library: false,
             first_line: 1,
@@ -88,6 +91,10 @@ impl Sources {
     pub fn add(&mut self, source: Source) -> SourceId {
         self.0.push(Arc::new(source));
         SourceId(self.0.len() as u32 - 1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.0.iter()
     }
 
     pub fn get(&self, id: SourceId) -> &Arc<Source> {

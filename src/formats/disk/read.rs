@@ -1,0 +1,120 @@
+//! From a path to text.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::{reason, without_blocking};
+use crate::base::text::quoted;
+use crate::base::{Budget, Failure, Limit};
+use crate::formats::lines::number_at;
+use crate::formats::{Advised, Caller};
+
+/// The path that stands for standard input.
+pub const STANDARD_INPUT: &str = "-";
+
+/// Reads a script: UTF-8, or whatever a byte order mark says.
+pub fn read_text(budget: &Budget, path: &Path) -> Result<String, Failure> {
+    decode(read_bytes(budget, path)?, None)
+        .map_err(|problem| failed(path, &format!("{problem}; save the file as UTF-8")))
+}
+
+/// Reads a file of data, in the `encoding` that the user names, if any.
+pub fn read_data(
+    budget: &Budget,
+    path: &Path,
+    encoding: Option<&str>,
+    caller: Caller,
+) -> Result<String, Failure> {
+    let advice = |name| caller.advice("encoding", Advised::Text(name));
+    let named = |label: &str| {
+        Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+            let (label, example) = (quoted(label), advice("windows-1252"));
+            format!("there is no encoding {label}; name one as browsers do, such as {example}")
+        })
+    };
+    let encoding = encoding.map(named).transpose()?;
+    decode(read_bytes(budget, path)?, encoding).map_err(|problem| {
+        let examples = [advice("windows-1252"), advice("utf-16le")].join(" or ");
+        failed(
+            path,
+            &format!("{problem}; name the file's encoding, such as {examples}"),
+        )
+    })
+}
+
+fn failed(path: &Path, problem: &str) -> Failure {
+    if path == STANDARD_INPUT {
+        return format!("cannot read standard input: {problem}").into();
+    }
+    format!("cannot read {}: {problem}", path.display()).into()
+}
+
+fn read_bytes(budget: &Budget, path: &Path) -> Result<Vec<u8>, Failure> {
+    let size = path
+        .metadata()
+        .ok()
+        .filter(|metadata| metadata.is_file() && path != STANDARD_INPUT)
+        .map(|metadata| metadata.len() as usize);
+    budget.allow(Limit::FileBytes, size.unwrap_or(0))?;
+    budget.allow_allocation(size.unwrap_or(0))?;
+    let (watched, owned) = (budget.clone(), path.to_owned());
+    let read = move || -> io::Result<Vec<u8>> {
+        const CHUNK: u64 = 1 << 24;
+        let mut stream: Box<dyn Read> = if owned == Path::new(STANDARD_INPUT) {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(owned)?)
+        };
+        let mut bytes = Vec::with_capacity(size.unwrap_or(0));
+        while watched.poll().is_ok()
+            && watched.allow(Limit::FileBytes, bytes.len()).is_ok()
+            && stream.by_ref().take(CHUNK).read_to_end(&mut bytes)? as u64 == CHUNK
+        {}
+        Ok(bytes)
+    };
+    let bytes = match size {
+        Some(_) => read(),
+        None => without_blocking(budget, read)?,
+    }
+    .map_err(|error| failed(path, &reason(&error)))?;
+    budget.poll()?;
+    budget.allow(Limit::FileBytes, bytes.len())?;
+    Ok(bytes)
+}
+
+/// A byte order mark comes before the encoding that was `named`.
+pub(super) fn decode(
+    mut bytes: Vec<u8>,
+    named: Option<&'static Encoding>,
+) -> Result<String, String> {
+    let (encoding, mark_length) = Encoding::for_bom(&bytes).unwrap_or((named.unwrap_or(UTF_8), 0));
+    bytes.drain(..mark_length);
+    let refusal = |bytes: &[u8]| {
+        let (text, _) = encoding.decode_without_bom_handling(bytes);
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let line = number_at(&text, offset);
+        format!("line {line} is not {} text", encoding.name())
+    };
+    // The bytes of UTF-8 are the text already, and a large file should not be held twice.
+    let text = if encoding == UTF_8 {
+        String::from_utf8(bytes).map_err(|error| refusal(error.as_bytes()))?
+    } else {
+        let decoded = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+        decoded.ok_or_else(|| refusal(&bytes))?.into_owned()
+    };
+    // UTF-16 without its mark is valid UTF-8 with a zero byte beside each letter.
+    if named.is_none()
+        && let Some(offset) = memchr::memchr(0, text.as_bytes())
+    {
+        return Err(format!("line {} has a zero byte", number_at(&text, offset)));
+    }
+    // Some spreadsheets still end their lines in a bare carriage return.
+    Ok(if text.contains('\n') {
+        text
+    } else {
+        text.replace('\r', "\n")
+    })
+}
