@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::product::Product;
 use super::table::spell;
 use super::{Automaton, Label, State};
 use crate::base::{Budget, Limit, Stop, Symbol, Word};
@@ -34,17 +35,17 @@ impl<S: Label, O: Label> Automaton<S, O> {
         ) {
             return Ok(Some(Word::default()));
         }
-        let alphabet = self.alphabet().union(other.alphabet());
+        let mut product = Product::new(self, other);
         let mut seen = Seen::new(relation, self.n_states(), other.n_states());
         let mut pairs = vec![(Some(starts.0), Some(starts.1))];
         let mut steps: Vec<Option<(State, Symbol)>> = vec![None];
         seen.insert(pairs[0]);
-        let mut index = 0;
+        let (alphabet, mut index, mut n_edges) = (product.alphabet().clone(), 0, 0);
         while let Some(&(left, right)) = pairs.get(index) {
             budget.count(Limit::Cells, index * 4)?;
-            for &symbol in alphabet.iter() {
-                let left = left.and_then(|state| self.step(state, symbol));
-                let right = right.and_then(|state| other.step(state, symbol));
+            for (column, left, right) in product.edges(left, right) {
+                n_edges += 1;
+                budget.poll_at(n_edges)?;
                 let sight = |side: &Self, cell: Option<(State, O)>| {
                     cell.map(|(to, output)| (side.label(to), Some(output)))
                 };
@@ -52,7 +53,7 @@ impl<S: Label, O: Label> Automaton<S, O> {
                 let has_parted = parts(sight(self, left), sight(other, right));
                 if has_parted || seen.insert(pair) {
                     pairs.push(pair);
-                    steps.push(Some((index as State, symbol)));
+                    steps.push(Some((index as State, alphabet[column])));
                 }
                 if has_parted {
                     return Ok(Some(spell(&steps, steps.len() - 1)));

@@ -1,6 +1,7 @@
 //! Deterministic finite acceptors. A missing transition rejects.
 
 use super::compare::{Relation, Sight};
+use super::product::Product;
 use super::table::{Groups, spell};
 use super::{Automaton, State};
 use crate::base::{Alphabet, Budget, Stop, Symbol, Word};
@@ -55,9 +56,12 @@ impl Dfa {
             .flat_map(|word| word.iter().copied())
             .collect();
         let mut dfa = Dfa::new(alphabet.clone(), false);
+        let mut n_steps = 0;
         for word in words {
             let mut state = 0;
             for column in word.iter().filter_map(|&symbol| alphabet.column(symbol)) {
+                n_steps += 1;
+                budget.poll_at(n_steps)?;
                 let next = match dfa.cell(state, column) {
                     Some((next, ())) => next,
                     None => dfa.add_state(budget, false)?,
@@ -135,22 +139,24 @@ impl Dfa {
         other: &Dfa,
     ) -> Result<Dfa, Stop> {
         type Pair = (Option<State>, Option<State>);
-        let alphabet = self.alphabet().union(other.alphabet());
+        let mut product = Product::new(self, other);
+        let alphabet = product.alphabet().clone();
         let accepting =
             |dfa: &Dfa, state: Option<State>| state.is_some_and(|state| dfa.label(state));
         let label =
             |&(left, right): &Pair| operation.apply(accepting(self, left), accepting(other, right));
-        let step = |&(left, right): &Pair, column: usize| {
-            let symbol = &alphabet[column..=column];
-            let (left, right) = (
-                left.and_then(|state| self.walk(state, symbol)),
-                right.and_then(|state| other.walk(state, symbol)),
-            );
-            let may_accept = operation.apply(left.is_some(), right.is_some())
-                || operation.apply(left.is_some(), false);
-            Ok(may_accept.then_some(((left, right), ())))
+        let edges = |&(left, right): &Pair, edges: &mut Vec<_>| {
+            for (column, left, right) in product.edges(left, right) {
+                if operation.apply(left.is_some(), right.is_some())
+                    || operation.apply(left.is_some(), false)
+                {
+                    let pair = (left.map(|cell| cell.0), right.map(|cell| cell.0));
+                    edges.push((column, pair, ()));
+                }
+            }
+            Ok(())
         };
-        Dfa::explore(budget, alphabet.clone(), (Some(0), Some(0)), label, step)?
+        Dfa::explore_edges(budget, alphabet, (Some(0), Some(0)), label, edges)?
             .0
             .minimize(budget)
     }

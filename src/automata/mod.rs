@@ -39,6 +39,7 @@ mod mealy;
 mod minimize;
 mod nfa;
 mod numbering;
+mod product;
 pub mod random;
 pub mod regex;
 mod table;

@@ -127,6 +127,44 @@ impl<S: Label, O: Label> Automaton<S, O> {
         self.cells.set(from, column, cell);
     }
 
+    /// Sets many transitions, given in any order. Their symbols must be in the alphabet.
+    pub fn extend(
+        &mut self,
+        budget: &Budget,
+        transitions: impl Iterator<Item = Transition<O>>,
+    ) -> Result<(), Stop> {
+        let alphabet = self.alphabet.clone();
+        let mut waiting = Vec::new();
+        for (
+            number,
+            Transition {
+                from,
+                symbol,
+                output,
+                to,
+            },
+        ) in (1..).zip(transitions)
+        {
+            budget.count(Limit::Cells, number)?;
+            let column = alphabet.column(symbol).expect("a symbol of the alphabet");
+            if alphabet.is_wide() {
+                waiting.push((column as u32, from, (to, output)));
+            } else {
+                self.set(from, column, Some((to, output)));
+            }
+        }
+        // In this order a sparse row only grows at its end.
+        let by_column = Groups::new(alphabet.len(), || {
+            waiting.iter().map(|edge| edge.0).zip(0..)
+        });
+        for (number, &index) in by_column.items.iter().enumerate() {
+            budget.poll_at(number)?;
+            let (column, from, cell) = waiting[index as usize];
+            self.set(from, column as usize, Some(cell));
+        }
+        Ok(())
+    }
+
     pub fn set_label(&mut self, state: State, label: S) {
         self.labels[state as usize] = label;
     }
