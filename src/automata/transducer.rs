@@ -1,30 +1,42 @@
 //! A Turing machine as a Mealy machine and back (Papazov and Flammarion, Theorem 5.1). The input
-//! is the symbol read, and the output is the action: `1 L`, or `1 L halt` for one that halts.
+//! is the symbol read, and the output is the action: `1 L`, or for one that halts `1 L halt` or
+//! `1 L halt(accept)`. The output `stuck` says that there is no rule.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Action, Mealy, Move, Step, Turing};
 use crate::base::{Symbol, Word};
 
+const STUCK: &str = "stuck";
+
 impl Action {
     pub fn to_symbol(self) -> Symbol {
-        Symbol::new(&format!(
-            "{} {}{}",
-            self.write,
-            self.movement,
-            if self.halt.is_some() { " halt" } else { "" }
-        ))
+        let halt = match self.halt {
+            None => String::new(),
+            Some(name) if name == Symbol::new(Turing::HALT) => " halt".into(),
+            Some(name) => format!(" halt({name})"),
+        };
+        Symbol::new(&format!("{} {}{halt}", self.write, self.movement))
     }
 
     pub fn from_symbol(symbol: Symbol) -> Option<Action> {
-        symbol.with_text(|text| {
-            let running = text.strip_suffix(" halt");
-            let (write, movement) = running.unwrap_or(text).rsplit_once(' ')?;
-            Some(Action::new(
-                Symbol::new(write),
-                Move::parse(movement)?,
-                running.is_some(),
-            ))
+        let text = symbol.to_string();
+        let action = |running: &str, halt: Option<&str>| {
+            let (write, movement) = running.rsplit_once(' ')?;
+            Some(Action {
+                movement: Move::parse(movement)?,
+                write: Symbol::new(write),
+                halt: halt.map(Symbol::new),
+            })
+        };
+        if let Some(running) = text.strip_suffix(" halt") {
+            return action(running, Some(Turing::HALT));
+        }
+        action(&text, None).or_else(|| {
+            text.match_indices(" halt(").find_map(|(start, opening)| {
+                let name = text[start..].strip_circumfix(opening, ')')?;
+                action(&text[..start], Some(name)).filter(|_| !name.is_empty())
+            })
         })
     }
 }
@@ -37,39 +49,80 @@ impl Turing {
 
     /// The error is an output that is not an action.
     pub fn from_transducer(mealy: &Mealy) -> Result<Turing, Symbol> {
+        let stuck = Symbol::new(STUCK);
         if let Some(edge) = mealy
             .transitions()
-            .find(|edge| Action::from_symbol(edge.output).is_none())
+            .find(|edge| edge.output != stuck && Action::from_symbol(edge.output).is_none())
         {
             return Err(edge.output);
         }
-        Ok(mealy
-            .map(
-                |()| (),
-                |edge| Some((edge.to, Action::from_symbol(edge.output)?)),
-            )
-            .into())
+        let table = mealy.map(
+            |()| (),
+            |edge| Some((edge.to, Action::from_symbol(edge.output)?)),
+        );
+        Ok(Turing::from(table).with_distinct_names())
+    }
+
+    /// Primes each state that has the name of a halting state, since files know both by name alone.
+    fn with_distinct_names(self) -> Turing {
+        let halting: FxHashSet<String> = self
+            .halting_states()
+            .iter()
+            .map(Symbol::to_string)
+            .collect();
+        let names = || self.table.states().map(|state| self.table.name(state));
+        if !names().any(|name| halting.contains(&name)) {
+            return self;
+        }
+        let mut taken: FxHashSet<String> = names().chain(halting.iter().cloned()).collect();
+        let distinct = |mut name: String| {
+            if halting.contains(&name) {
+                while !taken.insert(name.clone()) {
+                    name.push('\'');
+                }
+            }
+            name
+        };
+        let names: Vec<String> = names().map(distinct).collect();
+        Turing {
+            table: self.table.with_names(names),
+            ..self
+        }
     }
 }
 
-/// Turns trajectories into Mealy traces.
+/// Turns trajectories into Mealy traces: the symbols read, and the actions. How a run ends is part
+/// of its trace. Without that, the end would merge with anything, and the learned machine would go on.
 #[derive(Default)]
-pub struct TraceWriter(FxHashMap<(Symbol, Move, bool), Symbol>);
+pub struct TraceWriter(FxHashMap<Action, Symbol>);
 
 impl TraceWriter {
-    /// The symbols read, and the actions. The last action halts: without that, the end of a trace
-    /// would merge with anything, and the learned machine would never halt.
-    pub fn trace(&mut self, steps: &[Step]) -> (Word, Word) {
-        let actions = steps.iter().enumerate().map(|(position, step)| {
-            let halts = position + 1 == steps.len();
-            *self
-                .0
-                .entry((step.write, step.movement, halts))
-                .or_insert_with(|| Action::new(step.write, step.movement, halts).to_symbol())
-        });
+    /// The last of `steps` enters the halting state `name`.
+    pub fn halted(&mut self, steps: &[Step], name: Symbol) -> (Word, Word) {
+        let actions = (1..)
+            .zip(steps)
+            .map(|(number, step)| self.action(step, (number == steps.len()).then_some(name)));
         (
             steps.iter().map(|step| step.read).collect(),
             actions.collect(),
         )
+    }
+
+    /// After `steps`, there is no rule for `symbol`.
+    pub fn stuck(&mut self, steps: &[Step], symbol: Symbol) -> (Word, Word) {
+        let actions = steps.iter().map(|step| self.action(step, None));
+        (
+            steps.iter().map(|step| step.read).chain([symbol]).collect(),
+            actions.chain([Symbol::new(STUCK)]).collect(),
+        )
+    }
+
+    fn action(&mut self, step: &Step, halt: Option<Symbol>) -> Symbol {
+        let action = Action {
+            write: step.write,
+            movement: step.movement,
+            halt,
+        };
+        *self.0.entry(action).or_insert_with(|| action.to_symbol())
     }
 }

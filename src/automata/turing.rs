@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Automaton, Ending, Execution};
+use super::{Automaton, Execution};
 use crate::base::{Alphabet, Budget, Limit, Stop, Symbol, Word};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -118,19 +118,6 @@ impl Turing {
         Ok(self.run(budget, input)?.output())
     }
 
-    /// The steps that it takes on `input`, up to `most` of them, and how it ended if it has.
-    pub fn trajectory(
-        &self,
-        budget: &Budget,
-        input: &[Symbol],
-        most: u64,
-    ) -> Result<(Vec<Step>, Option<Ending>), Stop> {
-        let mut execution = Execution::new(self, input);
-        let mut steps = Vec::new();
-        let ending = execution.advance_watched(budget, most, |step| steps.push(step))?;
-        Ok((steps, ending))
-    }
-
     /// Every symbol that a rule reads or writes, and the blank.
     pub fn tape_alphabet(&self) -> Alphabet {
         let written = self.table.transitions().map(|edge| edge.output.write);
@@ -156,6 +143,12 @@ impl Turing {
                 .collect()
         };
         self.problem_alphabet.clone().unwrap_or_else(read)
+    }
+
+    /// Whether it has a halting state other than the usual one.
+    pub fn names_its_halts(&self) -> bool {
+        let usual = Symbol::new(Turing::HALT);
+        self.halting_states().iter().any(|&name| name != usual)
     }
 
     /// The names of the halting states that some rule enters, in order.

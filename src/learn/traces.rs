@@ -5,9 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::LEAST_SHARE;
-use crate::automata::{Kind, TraceWriter};
+use crate::automata::{Kind, TraceWriter, Turing};
 use crate::base::{Alphabet, Failure, Symbol, Word};
-use crate::sample::{Example, ExampleKind, Observation, kind_of, replay_steps};
+use crate::sample::{End, Example, ExampleKind, Observation, kind_of};
 
 const BATCH: usize = 32;
 
@@ -38,6 +38,13 @@ impl<'a> Traces<'a> {
             ExampleKind::Trajectories => Kind::Turing,
         };
         let (mut writer, mut runs) = (TraceWriter::default(), Vec::new());
+        let halting: Alphabet = match kind {
+            Kind::Turing => sample
+                .iter()
+                .filter_map(|example| example.trajectory()?.halt())
+                .collect(),
+            Kind::Dfa | Kind::Mealy => Alphabet::default(),
+        };
         for (position, example) in sample.iter().enumerate() {
             let named = || format!("{} {}", example.brief(), example.place(position));
             let word = example
@@ -49,10 +56,18 @@ impl<'a> Traces<'a> {
                     return Err(format!("{} is not a Mealy trace, since its input and output differ in length; {FUNCTION_HINT}", named()).into());
                 }
                 Observation::Steps(steps) => {
-                    replay_steps(word, steps).map_err(|problem| {
+                    steps.tape(word).map_err(|problem| {
                         format!("no tape could have produced {}: {problem}", named())
                     })?;
-                    runs.push(writer.trace(steps));
+                    runs.push(match steps.end {
+                        End::Stuck(symbol) => writer.stuck(steps, symbol),
+                        End::Halted(Some(name)) => writer.halted(steps, name),
+                        End::Halted(None) => match halting[..] {
+                            [] => writer.halted(steps, Symbol::new(Turing::HALT)),
+                            [only] => writer.halted(steps, only),
+                            [one, other, ..] => return Err(format!("{} does not say in which state it halts, and others halt in {one:?} or {other:?}; give it a `halt`", named()).into()),
+                        },
+                    });
                 }
                 _ => {}
             }

@@ -1,9 +1,8 @@
 //! One example, and the kinds that there are.
 
 use std::fmt;
-use std::sync::Arc;
 
-use crate::automata::Step;
+use super::{End, Trajectory};
 use crate::base::text::{counted, joined};
 use crate::base::{Element, Word};
 
@@ -25,8 +24,8 @@ pub enum Observation {
     Unlabelled,
     /// The output, and a bound on the time taken if the clock was watched.
     Output(Word, Option<u64>),
-    /// The steps of a Turing machine, up to the halt.
-    Steps(Arc<[Step]>),
+    /// The steps of a Turing machine, and how they end.
+    Steps(Trajectory),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -103,9 +102,21 @@ impl Example {
     pub fn output(&self) -> Option<Word> {
         match &self.observation {
             Observation::Output(output, _) => Some(output.clone()),
-            Observation::Steps(steps) => super::replay_steps(self.input.as_word()?, steps).ok()?,
+            Observation::Steps(steps) => steps.output(self.input.as_word()?),
             _ => None,
         }
+    }
+
+    pub fn trajectory(&self) -> Option<&Trajectory> {
+        match &self.observation {
+            Observation::Steps(trajectory) => Some(trajectory),
+            _ => None,
+        }
+    }
+
+    /// What the steps leave on the tape, however they end.
+    pub fn tape(&self) -> Option<Word> {
+        self.trajectory()?.tape(self.input.as_word()?).ok()
     }
 
     pub fn time(&self) -> Option<u64> {
@@ -132,7 +143,14 @@ impl Example {
             Observation::Label(label) => format!("{}{input}", if *label { '+' } else { '-' }),
             Observation::Unlabelled => format!("{input} (unlabelled)"),
             Observation::Output(output, _) => format!("{input} -> {}", output.abbreviated()),
-            Observation::Steps(steps) => format!("{input} ({})", counted(steps.len(), "step")),
+            Observation::Steps(steps) => {
+                let length = counted(steps.len(), "step");
+                match steps.end {
+                    End::Halted(None) => format!("{input} ({length})"),
+                    End::Halted(Some(name)) => format!("{input} ({length} to {name:?})"),
+                    End::Stuck(symbol) => format!("{input} ({length}, stuck on {symbol:?})"),
+                }
+            }
         }
     }
 }
@@ -160,10 +178,15 @@ impl fmt::Display for Example {
                 write!(f, "example({input}, output: {output:?}, time: {time})")
             }
             Observation::Steps(steps) => {
+                let end = match steps.end {
+                    End::Halted(None) => String::new(),
+                    End::Halted(Some(name)) => format!(", halt: {name:?}"),
+                    End::Stuck(symbol) => format!(", stuck: {symbol:?}"),
+                };
                 let steps = steps.iter().map(|step| {
                     format!("({:?}, {:?}, \"{}\")", step.read, step.write, step.movement)
                 });
-                write!(f, "example({input}, steps: [{}])", joined(steps, ", "))
+                write!(f, "example({input}, steps: [{}]{end})", joined(steps, ", "))
             }
         }
     }

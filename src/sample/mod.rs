@@ -3,7 +3,9 @@
 mod example;
 mod replay;
 mod summary;
+mod trajectory;
 
 pub use example::{Example, ExampleKind, Observation, kind_of};
-pub use replay::{misfit, replay_steps};
+pub use replay::misfit;
 pub use summary::summary;
+pub use trajectory::{End, Trajectory, replay_steps};

@@ -1,11 +1,9 @@
 //! Holding a machine, or a tape, against an example.
 
-use std::collections::VecDeque;
-
-use super::{Example, Observation};
-use crate::automata::{Dfa, Ending, Machine, Mealy, Step, Turing};
+use super::{End, Example, Observation, Trajectory};
+use crate::automata::{Dfa, Ending, Execution, Machine, Mealy, Turing};
 use crate::base::text::counted;
-use crate::base::{Budget, Stop, Symbol, Word};
+use crate::base::{Budget, Stop, Symbol};
 
 /// How `machine` departs from `example`, or none if it reproduces it. A time bound is rough, so it
 /// is not compared.
@@ -100,64 +98,36 @@ fn wrong_step(
     budget: &Budget,
     turing: &Turing,
     input: &[Symbol],
-    steps: &[Step],
+    seen: &Trajectory,
 ) -> Result<Option<String>, Stop> {
-    let (taken, ending) = turing.trajectory(budget, input, steps.len() as u64)?;
-    let position = taken
-        .iter()
-        .zip(steps)
-        .take_while(|(taken, seen)| taken == seen)
-        .count();
-    let reason = match (taken.get(position), ending) {
-        (Some(step), _) => format!(
-            "at step {}, the machine writes {:?} and moves {}",
-            position + 1,
-            step.write,
-            step.movement
-        ),
-        (None, Some(Ending::Halted(_))) if position == steps.len() => return Ok(None),
-        (None, Some(Ending::Halted(_))) => {
-            format!("the machine halts after {}", counted(position, "step"))
+    let mut execution = Execution::new(turing, input);
+    let (mut expected, mut departure) = ((1..).zip(seen.iter()), None);
+    // A run that was stuck is held against a machine that may go on.
+    let most = seen.len() + usize::from(seen.stuck().is_some());
+    let ending = execution.advance_watched(budget, most as u64, |step| {
+        if let Some((number, _)) = expected.next().filter(|&(_, &seen)| seen != step) {
+            departure.get_or_insert((number, step));
         }
-        (None, Some(Ending::Stuck)) => {
-            format!("the machine is stuck after {}", counted(position, "step"))
-        }
-        (None, None) => format!(
-            "the machine does not halt after {}",
-            counted(position, "step")
-        ),
-    };
-    Ok(Some(reason))
-}
-
-/// Plays `steps` on a tape that holds `input`, and gives the word that they leave, if they leave
-/// one. The error says which step no tape could have produced.
-pub fn replay_steps(input: &[Symbol], steps: &[Step]) -> Result<Option<Word>, String> {
-    if steps.is_empty() {
-        return Err("a trajectory has at least one step, the one that halts".into());
+    })?;
+    if let Some((number, step)) = departure {
+        return Ok(Some(format!(
+            "at step {number}, the machine writes {:?} and moves {}",
+            step.write, step.movement
+        )));
     }
-    let mut tape: VecDeque<Symbol> = input.iter().copied().chain([Symbol::BLANK]).collect();
-    let mut head = 0usize;
-    for (number, step) in (1..).zip(steps) {
-        if tape[head] != step.read {
-            return Err(format!(
-                "step {number} reads {:?}, but the tape holds {:?} there",
-                step.read, tape[head]
-            ));
-        }
-        tape[head] = step.write;
-        match head.checked_add_signed(step.movement.offset()) {
-            Some(next) => head = next,
-            None => tape.push_front(Symbol::BLANK),
-        }
-        if head == tape.len() {
-            tape.push_back(Symbol::BLANK);
-        }
-    }
-    let mut runs = tape
-        .make_contiguous()
-        .split(|&symbol| symbol == Symbol::BLANK)
-        .filter(|run| !run.is_empty());
-    let output = runs.next().map_or_else(Word::default, Word::from);
-    Ok(runs.next().is_none().then_some(output))
+    let n_steps = execution.n_steps() as usize;
+    let after = || counted(n_steps.min(seen.len()), "step");
+    Ok(match (ending, seen.end) {
+        (_, End::Stuck(symbol)) if n_steps > seen.len() => Some(format!(
+            "after {}, the machine has a rule for {symbol:?}",
+            after()
+        )),
+        (Some(Ending::Stuck), End::Stuck(_)) if n_steps == seen.len() => None,
+        (Some(Ending::Halted(name)), End::Halted(named)) if n_steps == seen.len() => named
+            .filter(|&named| named != name)
+            .map(|_| format!("the machine halts in {name:?}")),
+        (Some(Ending::Halted(_)), _) => Some(format!("the machine halts after {}", after())),
+        (Some(Ending::Stuck), _) => Some(format!("the machine is stuck after {}", after())),
+        (None, _) => Some(format!("the machine does not halt after {}", after())),
+    })
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Example, Observation};
+use super::{Example, Observation, Trajectory};
 use crate::base::Alphabet;
 
 /// The name and the value of each figure that says something of this sample.
@@ -34,6 +34,8 @@ pub fn summary(sample: &[Example]) -> Vec<(&'static str, usize)> {
         .filter_map(Example::output)
         .flat_map(|word| word.to_vec())
         .collect();
+    let runs = || sample.iter().filter_map(Example::trajectory);
+    let halting: Alphabet = runs().filter_map(Trajectory::halt).collect();
     let negatives: FxHashSet<_> = inputs(false).collect();
     let contradicted: FxHashSet<_> = inputs(true)
         .filter(|input| negatives.contains(input))
@@ -51,6 +53,8 @@ pub fn summary(sample: &[Example]) -> Vec<(&'static str, usize)> {
         ("positive", count(Observation::Label(true))),
         ("negative", count(Observation::Label(false))),
         ("unlabelled", count(Observation::Unlabelled)),
+        ("halting states", halting.len()),
+        ("stuck", runs().filter_map(Trajectory::stuck).count()),
         ("both positive and negative", contradicted.len()),
     ];
     always

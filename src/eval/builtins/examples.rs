@@ -9,14 +9,22 @@ use crate::automata::{Move, Step};
 use crate::base::{Alphabet, Element, Limit, Rng, Symbol, Word};
 use crate::eval::presentation::Presentation;
 use crate::eval::table::Table;
-use crate::sample::{Example, Observation, replay_steps};
+use crate::sample::{Example, Observation, Trajectory};
 
 builtins! {
     /// An example with a label, with an output and perhaps a time, or with the `(read, write, move)`
-    /// steps of a Turing machine. Its parts are `.input`, `.label`, `.output`, `.time`, `.steps`
-    /// and `.line`.
+    /// steps of a Turing machine. Those end in the halting state `halt`, or `stuck` on a symbol for
+    /// which there is no rule, or else in any halting state. Its parts are `.input`, `.label`,
+    /// `.output`, `.time`, `.steps`, `.halt`, `.stuck`, `.tape` and `.line`.
     /// > check example("ab", label: true).label and example("a", output: "x").output == "x"
-    fn example(_, input: Element, label: Option<bool>, output: Option<Word>, time: Option<u64>, steps: Option<Vec<(Symbol, Symbol, String)>>) -> Example {
+    /// > check example("ab", steps: [("a", "x", "R")], stuck: "b").output == none
+    fn example(_, input: Element, label: Option<bool>, output: Option<Word>, time: Option<u64>, steps: Option<Vec<(Symbol, Symbol, String)>>, halt: Option<String>, stuck: Option<Symbol>) -> Example {
+        if steps.is_none() && (halt.is_some() || stuck.is_some()) {
+            return Err("`halt` and `stuck` say how `steps` end, and there are none".into());
+        }
+        if halt.as_deref() == Some("") {
+            return Err("a name cannot be empty".into());
+        }
         let observation = match (label, output, time, steps, input.as_word()) {
             (None, None, None, None, _) => Observation::Member,
             (Some(label), None, None, None, _) => Observation::Label(label),
@@ -24,8 +32,7 @@ builtins! {
             (None, None, None, Some(steps), Some(input)) => {
                 let step = |(read, write, movement): (_, _, String)| Some(Step { read, write, movement: Move::parse(&movement)? });
                 let steps: Vec<Step> = steps.into_iter().map(step).collect::<Option<_>>().ok_or("a move is \"L\", \"R\" or \"S\"")?;
-                replay_steps(input, &steps)?;
-                Observation::Steps(steps.into())
+                Observation::Steps(Trajectory::new(input, steps, halt.as_deref().map(Symbol::new), stuck)?)
             }
             _ => return Err("an example has a `label`; or its input is a word, and it has `steps`, or an `output` and perhaps a `time`".into()),
         };

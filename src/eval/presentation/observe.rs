@@ -126,7 +126,10 @@ impl Watching {
         let (input, output): (Word, Outcome<Word>) = (word(input.into())?, word(output));
         let observation = match (self.kind, &self.subject) {
             (ExampleKind::Trajectories, Value::Machine(Machine::Turing(turing))) => {
-                Observation::Steps(turing.trajectory(&cx.budget, &input, n_steps)?.0.into())
+                Observation::Steps(
+                    crate::sample::Trajectory::observed(&cx.budget, turing, &input, n_steps)?
+                        .ok_or("a fault in ilp: a run ended only once")?,
+                )
             }
             (ExampleKind::Timed, _) => Observation::Output(
                 output?,
