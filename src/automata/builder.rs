@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Automaton, Label, State};
+use super::{Automaton, Label, State, Transition};
 use crate::base::{Budget, Stop, Symbol};
 
 /// Collects states and rules in any order. `P` says where a rule was written.
@@ -71,11 +71,16 @@ impl<S: Label + Default, O: Label, P: Copy> Builder<S, O, P> {
         for &label in self.states.values().skip(1) {
             automaton.add_state(budget, label)?;
         }
-        for ((from, symbol), (to, output, _)) in self.rules {
-            if let Some(column) = automaton.alphabet().column(symbol) {
-                automaton.set(from, column, Some((to, output)));
-            }
-        }
+        let rules = self.rules.into_iter();
+        automaton.extend(
+            budget,
+            rules.map(|((from, symbol), (to, output, _))| Transition {
+                from,
+                symbol,
+                output,
+                to,
+            }),
+        )?;
         Ok(automaton.with_names(self.states.into_keys()))
     }
 }

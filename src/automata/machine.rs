@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Dfa, Mealy, Move, State, Turing};
+use super::{Automaton, Dfa, Mealy, Move, State, Turing};
 use crate::base::text::counted;
 use crate::base::{Alphabet, Budget, Stop, Symbol};
 
@@ -165,11 +165,15 @@ impl Machine {
 
     /// By state, then by symbol.
     pub fn rules(&self) -> impl Iterator<Item = Rule> {
-        self.states().flat_map(move |from| {
-            self.alphabet()
-                .iter()
-                .filter_map(move |&read| self.rule(from, read))
-        })
+        self.states().flat_map(|from| self.rules_from(from))
+    }
+
+    /// By symbol.
+    pub fn rules_from(&self, from: State) -> impl Iterator<Item = Rule> {
+        let symbols: Vec<Symbol> = with_table!(self, table => table.transitions_from(from).map(|edge| edge.symbol).collect());
+        symbols
+            .into_iter()
+            .filter_map(move |read| self.rule(from, read))
     }
 
     /// The source, the symbol read, the symbol written and the move where there are such, and the target.
@@ -219,7 +223,7 @@ impl Machine {
                 .map(|state| machine.is_accepting(state))
                 .collect::<Vec<_>>()
         };
-        let is_shared = with_table!(self, one => with_table!(other, other => std::ptr::addr_eq(one.row(0), other.row(0)) && !one.row(0).is_empty()));
+        let is_shared = with_table!(self, one => with_table!(other, other => std::ptr::addr_eq(&*one as &Automaton<_, _>, &*other as &Automaton<_, _>)));
         is_shared
             || (self.kind() == other.kind()
                 && accepting(self) == accepting(other)

@@ -15,6 +15,8 @@ pub struct Quotient<S, O> {
     unknown: Option<S>,
     log: Vec<Change<S>>,
     pending: Vec<(State, State)>,
+    /// The transitions of the state that is being merged away.
+    offered: Vec<(usize, State, O)>,
 }
 
 enum Change<S> {
@@ -38,6 +40,7 @@ impl<S: Label, O: Label> Quotient<S, O> {
             unknown,
             log: Vec::new(),
             pending: Vec::new(),
+            offered: Vec::new(),
         }
     }
 
@@ -78,20 +81,16 @@ impl<S: Label, O: Label> Quotient<S, O> {
                 }
                 _ => return None,
             }
-            for column in 0..self.machine.alphabet().len() {
-                match (
-                    self.machine.row(kept)[column],
-                    self.machine.row(gone)[column],
-                ) {
-                    (_, None) => {}
-                    (None, offered) => {
+            self.offered.clear();
+            self.offered.extend(self.machine.edges(gone));
+            for &(column, to, output) in &self.offered {
+                match self.machine.cell(kept, column) {
+                    None => {
                         self.log.push(Change::Filled(kept, column));
-                        self.machine.set(kept, column, offered);
+                        self.machine.set(kept, column, Some((to, output)));
                     }
-                    (Some(own), Some(offered)) if own.1 == offered.1 => {
-                        self.pending.push((own.0, offered.0))
-                    }
-                    _ => return None,
+                    Some(own) if own.1 == output => self.pending.push((own.0, to)),
+                    Some(_) => return None,
                 }
             }
             self.parents[gone as usize] = kept;
@@ -137,17 +136,9 @@ impl<S: Label, O: Label> Quotient<S, O> {
             if block > 0 {
                 merged.add_state(budget, self.machine.label(root))?;
             }
-            self.machine
-                .row(root)
-                .iter()
-                .enumerate()
-                .for_each(|(column, cell)| {
-                    merged.set(
-                        block,
-                        column,
-                        cell.map(|(to, output)| (blocks[to as usize], output)),
-                    )
-                });
+            for (column, to, output) in self.machine.edges(root) {
+                merged.set(block, column, Some((blocks[to as usize], output)));
+            }
         }
         Ok((merged, firsts))
     }

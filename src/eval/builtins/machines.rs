@@ -105,8 +105,10 @@ builtins! {
             Machine::Dfa(dfa) => Ok(dfa.complete(&cx.budget, &alphabet)?.into()),
             Machine::Mealy(mealy) => {
                 let mut mealy: Mealy = mealy.restricted(&cx.budget, 0, &alphabet)?;
+                cx.budget.allow(crate::base::Limit::Cells, mealy.n_states() * alphabet.len())?;
                 for (state, column) in mealy.states().flat_map(|state| (0..alphabet.len()).map(move |column| (state, column))) {
-                    if mealy.row(state)[column].is_none() {
+                    cx.budget.poll_at(column + state as usize)?;
+                    if mealy.cell(state, column).is_none() {
                         mealy.set(state, column, Some((state, output.ok_or("say what a missing transition gives, with `output:`")?)));
                     }
                 }
