@@ -1,5 +1,6 @@
 //! Mealy machines: one output symbol for each input symbol.
 
+use super::product::Product;
 use super::{Automaton, Dfa, Label, State};
 use crate::base::{Budget, Stop, Symbol, Word};
 
@@ -25,27 +26,20 @@ impl Mealy {
     /// Accepts the words that the two translate differently.
     pub fn disagreement(&self, budget: &Budget, other: &Mealy) -> Result<Dfa, Stop> {
         type Pair = (Option<State>, Option<State>, bool);
-        let alphabet = self.alphabet().union(other.alphabet());
-        let step = |&(left, right, has_differed): &Pair, column: usize| {
-            let left = left.and_then(|state| self.step(state, alphabet[column]));
-            let right = right.and_then(|state| other.step(state, alphabet[column]));
-            let differs = has_differed || left.map(|cell| cell.1) != right.map(|cell| cell.1);
-            Ok(left.or(right).map(|_| {
-                (
-                    (left.map(|cell| cell.0), right.map(|cell| cell.0), differs),
-                    (),
-                )
-            }))
+        let mut product = Product::new(self, other);
+        let alphabet = product.alphabet().clone();
+        let edges = |&(left, right, has_differed): &Pair, edges: &mut Vec<_>| {
+            for (column, left, right) in product.edges(left, right) {
+                let differs = has_differed || left.map(|cell| cell.1) != right.map(|cell| cell.1);
+                let pair = (left.map(|cell| cell.0), right.map(|cell| cell.0), differs);
+                edges.push((column, pair, ()));
+            }
+            Ok(())
         };
-        Ok(Dfa::explore(
-            budget,
-            alphabet.clone(),
-            (Some(0), Some(0), false),
-            |pair| pair.2,
-            step,
-        )?
-        .0)
+        let start = (Some(0), Some(0), false);
+        Ok(Dfa::explore_edges(budget, alphabet, start, |pair| pair.2, edges)?.0)
     }
+
     /// The output for `word`, or none if a transition is missing.
     pub fn translate(&self, word: &[Symbol]) -> Option<Word> {
         let mut output = Vec::with_capacity(word.len());

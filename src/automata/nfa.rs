@@ -54,22 +54,31 @@ impl Nfa {
             set.iter()
                 .any(|&state| self.states[state as usize].accepting)
         };
-        let step = |set: &Vec<State>, column: usize| {
-            // One pass over the set serves all of its columns.
-            if column == 0 {
-                work += set.len();
-                budget.allow(Limit::Cells, work)?;
-                for &(symbol, to) in set
-                    .iter()
-                    .flat_map(|&state| &self.states[state as usize].reading)
-                {
-                    targets[alphabet.column(symbol).unwrap_or_default()].push(to);
+        let mut columns = Vec::new();
+        let edges = |set: &Vec<State>, edges: &mut Vec<_>| {
+            work += set.len();
+            budget.allow(Limit::Cells, work)?;
+            for &(symbol, to) in set
+                .iter()
+                .flat_map(|&state| &self.states[state as usize].reading)
+            {
+                let column = alphabet.column(symbol).unwrap_or_default();
+                if targets[column].is_empty() {
+                    columns.push(column);
+                }
+                targets[column].push(to);
+            }
+            columns.sort_unstable();
+            for (number, column) in (1..).zip(columns.drain(..)) {
+                budget.poll_at(number)?;
+                let next = self.closure(&mut targets[column], &mut marks);
+                if !next.is_empty() {
+                    edges.push((column, next, ()));
                 }
             }
-            let next = self.closure(&mut targets[column], &mut marks);
-            Ok((!next.is_empty()).then_some((next, ())))
+            Ok(())
         };
-        Ok(Dfa::explore(budget, alphabet.clone(), start, label, step)?.0)
+        Ok(Dfa::explore_edges(budget, alphabet.clone(), start, label, edges)?.0)
     }
 
     /// The states that matter among those that empty moves reach from `pending`, in order.
