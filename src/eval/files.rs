@@ -151,7 +151,7 @@ impl Interpreter {
         let mut written = |content: Content| writer.write(&content, path.as_ref());
         let (text, described) = match subject {
             Value::Table(table) => (
-                table.file_text(&formats::extension(path.as_ref()))?,
+                table.file_text(path.as_ref())?,
                 counted(table.rows.len(), "row"),
             ),
             _ => match Either::<Machine, Arc<Presentation>>::from_value(self, subject)? {
@@ -168,7 +168,7 @@ impl Interpreter {
                 }
             },
         };
-        formats::write_atomically(&self.resolve(path), text.as_bytes())?;
+        self.write_file(path, text.into_bytes())?;
         self.show_notes(path, writer.notes);
         self.report(
             Report::new("save", self.site, format!("saved {described} to {path}"))

@@ -1,9 +1,11 @@
 //! Rows under named columns.
 
 use std::fmt;
+use std::path::Path;
 
 use super::Value;
 use crate::base::text::aligned;
+use crate::formats::{self, Subject};
 
 pub struct Table {
     pub columns: Vec<String>,
@@ -21,20 +23,20 @@ impl Table {
         }
     }
 
-    /// The text of a file with this extension.
-    pub fn file_text(&self, extension: &str) -> Result<String, String> {
+    /// The text of a file of this name.
+    pub fn file_text(&self, path: &Path) -> Result<String, String> {
+        formats::check_saveable(path, Some(Subject::Table))?;
         let cell = |value: &Value| match value {
             Value::None => String::new(),
             _ => value.to_string(),
         };
-        match extension {
-            "csv" => crate::formats::csv_text(
+        match formats::extension(path).as_str() {
+            "csv" => formats::csv_text(
                 [self.columns.clone()]
                     .into_iter()
                     .chain(self.rows.iter().map(|row| row.iter().map(cell).collect())),
             ),
-            "jsonl" => Ok(self.json_rows().map(|row| format!("{row}\n")).collect()),
-            _ => Err("a table is saved as .csv or .jsonl".into()),
+            _ => Ok(self.json_rows().map(|row| format!("{row}\n")).collect()),
         }
     }
 

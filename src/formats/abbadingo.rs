@@ -196,7 +196,7 @@ impl Layout {
     }
 }
 
-fn write(content: &Content) -> Result<String, String> {
+fn write(_: &mut super::Writer, content: &Content) -> Result<String, crate::base::Failure> {
     let examples = content.examples()?;
     let mut body = String::new();
     let words = || {
@@ -216,7 +216,7 @@ fn write(content: &Content) -> Result<String, String> {
             Observation::Label(false) => ("0", &[]),
             Observation::Unlabelled => ("-1", &[]),
             Observation::Output(output, None) if output.len() == input.len() => ("1", output),
-            _ => return Err(refuse("is neither a labelled word nor a Mealy trace")),
+            _ => return Err(refuse("is neither a labelled word nor a Mealy trace").into()),
         };
         let _ = write!(body, "{label} {}", input.len());
         for (position, symbol) in input.iter().enumerate() {
@@ -251,9 +251,7 @@ fn write(content: &Content) -> Result<String, String> {
         .find(is_unfit)
         .or(slashed)
     {
-        return Err(format!(
-            "the symbol {symbol:?} would be read back as two; use .jsonl"
-        ));
+        return Err(format!("the symbol {symbol:?} would be read back as two; use .jsonl").into());
     }
     if has_outputs && inputs.is_empty() {
         return Err("empty traces would be read back as labelled words; use .jsonl".into());

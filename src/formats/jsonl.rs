@@ -232,7 +232,7 @@ pub fn example_json(example: &Example) -> Value {
     }
 }
 
-fn write(content: &Content) -> Result<String, String> {
+fn write(_: &mut super::Writer, content: &Content) -> Result<String, crate::base::Failure> {
     Ok(content
         .examples()?
         .iter()

@@ -4,7 +4,7 @@ mod abbadingo;
 mod acceptor;
 mod bbchallenge;
 mod csv;
-mod disk;
+pub mod disk;
 mod dot;
 mod jflap;
 mod jsonl;
@@ -25,7 +25,7 @@ pub use self::csv::rows_text as csv_text;
 pub use disk::{decode, read_text, write_atomically};
 pub use jsonl::{element_json, example_json, word_json};
 pub use options::{Advised, Caller, Labels, Options};
-pub use writer::{Writer, check_saveable};
+pub use writer::{Subject, Writer, check_saveable};
 
 use crate::automata::Machine;
 use crate::base::text::listed;
@@ -56,54 +56,29 @@ pub struct Reader<'a> {
 }
 
 type Write = fn(&mut Writer, &Content) -> Result<String, Failure>;
-type PlainWrite = fn(&Content) -> Result<String, String>;
-type WritingFormat = Format<Option<Write>>;
 
-trait Writes {
-    fn is_present(&self) -> bool;
-    fn call(&self, writer: &mut Writer, content: &Content) -> Result<String, Failure>;
-}
-
-impl Writes for Option<Write> {
-    fn is_present(&self) -> bool {
-        self.is_some()
-    }
-    fn call(&self, writer: &mut Writer, content: &Content) -> Result<String, Failure> {
-        self.ok_or("ilp only reads this format")?(writer, content)
-    }
-}
-
-impl Writes for Option<PlainWrite> {
-    fn is_present(&self) -> bool {
-        self.is_some()
-    }
-    fn call(&self, _: &mut Writer, content: &Content) -> Result<String, Failure> {
-        Ok(self.ok_or("ilp only reads this format")?(content)?)
-    }
-}
-
-struct Format<W: ?Sized = Option<PlainWrite>> {
+struct Format {
     name: &'static str,
     extensions: &'static [&'static str],
     /// Whether a text has this format's shape; asked when the extension does not say.
     recognises: fn(&str) -> bool,
     read: fn(&mut Reader) -> Result<Content, ReadError>,
     /// The error says what the format cannot hold.
-    write: W,
+    write: Option<Write>,
 }
 
 /// In the order in which they are asked to recognise a text.
-const FORMATS: &[&Format<dyn Writes>] = &[
-    &dot::FORMAT,
-    &jsonl::FORMAT,
-    &jflap::FORMAT,
-    &abbadingo::FORMAT,
-    &stamina::FORMAT,
-    &bbchallenge::FORMAT,
-    &morphett::FORMAT,
-    &yaml::FORMAT,
-    &csv::FORMAT,
-    &words::FORMAT,
+const FORMATS: &[Format] = &[
+    dot::FORMAT,
+    jsonl::FORMAT,
+    jflap::FORMAT,
+    abbadingo::FORMAT,
+    stamina::FORMAT,
+    bbchallenge::FORMAT,
+    morphett::FORMAT,
+    yaml::FORMAT,
+    csv::FORMAT,
+    words::FORMAT,
 ];
 
 impl ReadError {
@@ -153,10 +128,9 @@ pub fn extension(path: &Path) -> String {
         .unwrap_or_default()
 }
 
-fn by_extension(path: &Path) -> Option<&'static Format<dyn Writes>> {
+fn by_extension(path: &Path) -> Option<&'static Format> {
     FORMATS
         .iter()
-        .copied()
         .find(|format| format.extensions.contains(&extension(path).as_str()))
 }
 
@@ -176,7 +150,6 @@ impl Reader<'_> {
         let format = match &self.options.format {
             Some(name) => FORMATS
                 .iter()
-                .copied()
                 .find(|format| format.name == name)
                 .ok_or_else(|| format!("there is no format \"{name}\"; choose {}", names()))?,
             None => self.recognised(path).ok_or_else(|| {
@@ -194,13 +167,8 @@ impl Reader<'_> {
         Ok(content)
     }
 
-    fn recognised(&mut self, path: &Path) -> Option<&'static Format<dyn Writes>> {
-        let by_shape = || {
-            FORMATS
-                .iter()
-                .copied()
-                .find(|format| (format.recognises)(self.text))
-        };
+    fn recognised(&mut self, path: &Path) -> Option<&'static Format> {
+        let by_shape = || FORMATS.iter().find(|format| (format.recognises)(self.text));
         match by_extension(path) {
             _ if self.options.columns.iter().any(Option::is_some) => Some(&csv::FORMAT),
             _ if self.options.tokens.is_some() => Some(&words::FORMAT),
@@ -238,10 +206,4 @@ fn word_of(example: &Example) -> Result<&Word, String> {
         .input
         .as_word()
         .ok_or_else(|| format!("{} is not a word; use .jsonl", example.brief()))
-}
-
-fn if_faithful(content: &Content, text: String, name: &str) -> Result<String, String> {
-    Writer::new(&Budget::default())
-        .if_faithful(content, text, name)
-        .map_err(|failure| failure.to_string())
 }

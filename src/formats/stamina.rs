@@ -7,7 +7,7 @@ use crate::base::Failure;
 use crate::base::{Symbol, SymbolCache, Word};
 use crate::sample::{Example, Observation};
 
-pub(super) const FORMAT: super::WritingFormat = Format {
+pub(super) const FORMAT: Format = Format {
     name: "stamina",
     extensions: &["adl"],
     recognises: |text| {

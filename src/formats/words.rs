@@ -5,7 +5,7 @@ use crate::base::Failure;
 use crate::base::{SymbolCache, Word};
 use crate::sample::{Example, Observation};
 
-pub(super) const FORMAT: super::WritingFormat = Format {
+pub(super) const FORMAT: Format = Format {
     name: "words",
     extensions: &["txt"],
     // Every text has this shape.

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{Content, FORMATS, Options, ReadError, Reader, by_extension, extension, script};
 use crate::base::text::listed;
-use crate::base::{Budget, Failure};
-use crate::sample::{Example, Observation};
+use crate::base::{Budget, Failure, Limit};
+use crate::sample::Example;
 
 /// A file being written.
 pub struct Writer<'a> {
@@ -14,24 +14,50 @@ pub struct Writer<'a> {
     pub notes: Vec<String>,
 }
 
-/// Whether `save` writes files with this path's extension. Tables share theirs with examples.
-pub fn check_saveable(path: &Path) -> Result<(), String> {
-    let writable: Vec<&str> = FORMATS
-        .iter()
-        .filter(|format| format.write.is_present())
-        .map(|format| format.extensions[0])
-        .chain(["ilp"])
-        .collect();
-    match extension(path).as_str() {
-        "tsv" => Err("a log is saved with commas, so as .csv".into()),
-        "ilp" => Ok(()),
-        _ if by_extension(path).is_some_and(|format| format.write.is_present()) => Ok(()),
-        _ => {
-            let dotted: Vec<String> = writable.iter().map(|name| format!(".{name}")).collect();
-            Err(format!(
-                "the extension names the format, and must be {}",
-                listed(&dotted, "or")
-            ))
+/// What is to be saved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Machine,
+    Examples,
+    Table,
+}
+
+impl Subject {
+    /// Its name in a message, and the usual extension of each format that holds it.
+    fn described(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Subject::Machine => ("a machine is", &["dot", "jff", "ilp"]),
+            Subject::Examples => (
+                "examples are",
+                &["jsonl", "dat", "adl", "csv", "txt", "ilp"],
+            ),
+            Subject::Table => ("a table is", &["csv", "jsonl"]),
+        }
+    }
+}
+
+/// Whether `save` writes files with this path's extension, for the `subject` if that is known.
+pub fn check_saveable(path: &Path, subject: Option<Subject>) -> Result<(), String> {
+    let extension = extension(path);
+    let same_format = by_extension(path).map_or_default(|format| format.extensions);
+    let (named, extensions) = match subject.map(Subject::described) {
+        Some((named, extensions)) => (format!("{named} saved as"), extensions.to_vec()),
+        None => {
+            let writable = FORMATS.iter().filter(|format| format.write.is_some());
+            let extensions = writable.map(|format| format.extensions[0]).chain(["ilp"]);
+            (
+                "the extension names the format, and must be".into(),
+                extensions.collect(),
+            )
+        }
+    };
+    let is_named = |usual: &&str| *usual == extension || same_format.contains(usual);
+    match extensions.iter().any(is_named) {
+        true if extension == "tsv" => Err("rows are saved with commas, so as .csv".into()),
+        true => Ok(()),
+        false => {
+            let dotted: Vec<String> = extensions.iter().map(|name| format!(".{name}")).collect();
+            Err(format!("{named} {}", listed(&dotted, "or")))
         }
     }
 }
@@ -46,19 +72,31 @@ impl<'a> Writer<'a> {
 
     /// The text of a file for `content`, in the format that `path` ends in.
     pub fn write(&mut self, content: &Content, path: &Path) -> Result<String, Failure> {
-        check_saveable(path)?;
-        let Some(format) = by_extension(path) else {
-            return Ok(script::declaration(content));
+        check_saveable(path, None)?;
+        let refusal = |reason: &str| -> Failure {
+            format!("a .{} file cannot hold this: {reason}", extension(path)).into()
         };
-        format
-            .write
-            .call(self, content)
-            .map_err(|failure| match failure {
-                Failure::Invalid(reason) => {
-                    format!("a .{} file cannot hold this: {reason}", extension(path)).into()
-                }
+        let text = match by_extension(path).and_then(|format| format.write) {
+            Some(write) => write(self, content).map_err(|failure| match failure {
+                Failure::Invalid(reason) => refusal(&reason),
                 Failure::Stopped(_) => failure,
-            })
+            })?,
+            None => script::declaration(content),
+        };
+        if text.contains('\0') {
+            return Err(refusal(
+                "a text file has no zero byte, but a symbol does; use .ilp",
+            ));
+        }
+        if text.starts_with('\u{feff}') {
+            return Err(refusal(
+                "U+FEFF at the start would be read as a byte order mark; use .jsonl",
+            ));
+        }
+        if let Err(stop) = self.budget.allow(Limit::FileBytes, text.len()) {
+            self.notes.push(format!("loading it would go {stop}"));
+        }
+        Ok(text)
     }
 
     /// Gives `text` back only if a file of that `name` would load as `content`. What a format
@@ -82,7 +120,7 @@ impl<'a> Writer<'a> {
                 example.label(),
                 example.output(),
                 example.time(),
-                matches!(example.observation, Observation::Steps(_)),
+                example.trajectory().cloned(),
             )
         };
         let lost = match (content, loaded) {

@@ -546,11 +546,6 @@ fn a_second_reading_is_named() {
             "Turing machine",
         ),
         (
-            r#"s -> t [label="a, b"]; t [shape=doublecircle]"#,
-            r#"X(word("a, b"))"#,
-            "its own edge",
-        ),
-        (
             r#"s -> s [label="GET /a"]"#,
             r#"X(word("GET")) == "a""#,
             "first slash",

@@ -9,7 +9,7 @@ use super::{Content, Format, Writer};
 use crate::base::Failure;
 use crate::sample::Observation;
 
-pub(super) const FORMAT: super::WritingFormat = Format {
+pub(super) const FORMAT: Format = Format {
     name: "csv",
     extensions: &["csv", "tsv"],
     recognises: |_| false,

@@ -16,7 +16,7 @@ pub(super) const FORMAT: Format = Format {
             .any(|(_, line)| line.starts_with("digraph") && text.contains('{'))
     },
     read: read::read,
-    write: Some(|content| Ok(write::write(content.machine()?))),
+    write: Some(|_, content| Ok(write::write(content.machine()?))),
 };
 
 /// Attributes that ilp adds so that any machine reads back exactly. Graphviz passes them over.

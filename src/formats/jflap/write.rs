@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::automata::{Kind, Machine, Target, any_symbol};
-use crate::base::Symbol;
-use crate::formats::{Content, if_faithful};
+use crate::base::{Failure, Symbol};
+use crate::formats::{Content, Writer};
 
 /// The distance between states, which are laid out in a square.
 const SPACING: usize = 150;
@@ -17,7 +17,7 @@ fn escaped(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-pub fn write(content: &Content) -> Result<String, String> {
+pub fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
     let machine = content.machine()?;
     let (halting, alphabet) = match machine {
         Machine::Turing(turing) => (turing.halting_states(), turing.problem_alphabet.as_ref()),
@@ -87,5 +87,5 @@ pub fn write(content: &Content) -> Result<String, String> {
         "</automaton>\n<ilp>{}</ilp>\n</structure>",
         symbols.unwrap_or_default()
     );
-    if_faithful(content, text, "x.jff")
+    writer.if_faithful(content, text, "x.jff")
 }
