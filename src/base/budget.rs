@@ -180,6 +180,12 @@ impl Budget {
         is_first
     }
 
+    /// Whether there has been an interruption since the last was cleared, absorbed or not.
+    pub fn was_interrupted(&self) -> bool {
+        self.signals.alarms.load(Ordering::Relaxed) & INTERRUPTED != 0
+            || self.has_absorbed_interruption()
+    }
+
     pub fn has_absorbed_interruption(&self) -> bool {
         self.signals.was_absorbed.load(Ordering::Relaxed)
     }

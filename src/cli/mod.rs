@@ -5,16 +5,20 @@ mod editor;
 mod page;
 mod progress;
 mod repl;
+mod supervisor;
 mod terminal;
+mod threads;
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
-use ilp::base::{Budget, Failure};
+use ilp::base::{Budget, Failure, Stop};
 use ilp::eval::Sink;
+use ilp::formats::disk::STANDARD_INPUT;
 use ilp::session::{Session, Status};
-use ilp::syntax::Source;
+use ilp::syntax::{Diagnostic, Source, Sources};
 
 use arguments::{Arguments, Command};
 use page::Page;
@@ -22,81 +26,102 @@ use terminal::Terminal;
 
 pub fn main() -> Status {
     let arguments = Arguments::parse();
-    let terminal = Arc::new(Terminal::new(arguments.json));
+    let shows_places = !matches!(arguments.command, Some(Command::Learn(_)));
+    let terminal = Arc::new(Terminal::new(arguments.json, shows_places));
     run(arguments, &terminal).unwrap_or_else(|failure| {
-        terminal.complain(&failure.to_string());
-        Status::Error
+        let status = match failure {
+            Failure::Stopped(stop) => Status::after(stop),
+            Failure::Invalid(_) => Status::Error,
+        };
+        let diagnostic = Diagnostic::new(status.severity(), failure.to_string());
+        terminal.diagnose(&Sources::default(), &diagnostic);
+        status
     })
 }
 
 fn run(arguments: Arguments, terminal: &Arc<Terminal>) -> Result<Status, Failure> {
+    if let Some(Command::Completions { shell }) = arguments.command {
+        // clap_complete panics on a closed output, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "ilp", &mut script);
+        terminal.say(String::from_utf8_lossy(&script).trim_end());
+        return Ok(Status::Success);
+    }
     let mut budget = Budget::default();
-    arguments
-        .limit
-        .iter()
-        .for_each(|&(limit, ceiling)| budget.limits.set(limit, ceiling));
-    if let Some(seconds) = arguments.timeout {
-        budget = budget.within_seconds(seconds);
+    for &(limit, ceiling) in &arguments.limit {
+        budget.limits.set(limit, ceiling);
     }
-    if let Some(n_threads) = arguments.threads {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(n_threads.get())
-            .build_global()
-            .map_err(|error| error.to_string())?;
+    threads::configure(arguments.threads)?;
+    let is_interactive = arguments.command.is_none()
+        && arguments.file.is_none()
+        && arguments.eval.is_none()
+        && std::io::stdin().is_terminal();
+    supervisor::start(&budget, terminal, arguments.timeout, is_interactive)?;
+    if !is_interactive {
+        return run_script(&arguments, &budget, terminal);
     }
-    let from_file = |path: &std::path::Path| Source::from_file(&budget, path);
-    let source = match (&arguments.command, &arguments.file, &arguments.eval) {
-        (Some(_), Some(_), _) | (Some(_), _, Some(_)) => {
-            return Err("give a command, a file or -e, and only one of them".into());
-        }
-        (Some(Command::Run { file } | Command::Check { file }), ..) | (None, Some(file), _) => {
-            Some(from_file(file)?)
-        }
-        (Some(Command::Completions { shell }), ..) => {
-            // clap_complete panics on a closed output, so it writes to memory.
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Arguments::command(), "ilp", &mut script);
-            terminal.say(String::from_utf8_lossy(&script).trim_end());
-            return Ok(Status::Success);
-        }
-        (Some(Command::Learn(learn)), ..) => Some(Source::new("ilp learn", learn.script())),
-        (None, None, Some(code)) => Some(Source::new("-e", code)),
-        (None, None, None) if std::io::stdin().is_terminal() => None,
-        (None, None, None) => Some(Source::new("stdin", standard_input()?)),
-    };
-    let handle = budget.clone();
-    ctrlc::set_handler(move || handle.set_interrupted(true)).map_err(|error| error.to_string())?;
-    let page = match (&arguments.html, &source) {
-        (Some(path), Some(source)) => Some((
-            path,
-            Arc::new(Page::new(terminal.clone(), budget.clone(), source)),
-        )),
-        (Some(_), None) => return Err("--html needs a script".into()),
-        (None, _) => None,
-    };
+    if arguments.html.is_some() {
+        return Err("--html needs a script".into());
+    }
+    if !arguments.set.is_empty() {
+        return Err("--set needs a script".into());
+    }
+    let mut session = Session::new(budget, terminal.clone());
+    Ok(repl::run(&mut session, terminal).map_err(|error| error.to_string())?)
+}
+
+fn script(arguments: &Arguments, budget: &Budget) -> Result<Source, Failure> {
+    match (&arguments.command, &arguments.file, &arguments.eval) {
+        (Some(Command::Run { file } | Command::Check { file }), None, None)
+        | (None, Some(file), _) => Source::from_file(budget, file),
+        (Some(Command::Learn(learn)), None, None) => Ok(Source::new("ilp learn", learn.script())),
+        (None, None, Some(code)) => Ok(Source::new("-e", code)),
+        (None, None, None) => Source::from_file(budget, Path::new(STANDARD_INPUT)),
+        (Some(_), ..) => Err("give a command, a file or -e, and only one of them".into()),
+    }
+}
+
+fn run_script(
+    arguments: &Arguments,
+    budget: &Budget,
+    terminal: &Arc<Terminal>,
+) -> Result<Status, Failure> {
+    let source = script(arguments, budget)?;
+    let page = arguments.html.as_deref().map(|path| {
+        let page = Page::new(terminal.clone(), budget.clone(), &source);
+        (path, Arc::new(page))
+    });
     let sink: Arc<dyn Sink> = match &page {
         Some((_, page)) => page.clone(),
         None => terminal.clone(),
     };
-    let mut session = Session::new(budget.clone(), sink);
-    let status = match (source, &arguments.command) {
-        (Some(source), Some(Command::Check { .. })) => session.check(source, &arguments.set),
-        (Some(source), _) => terminal.watch(&budget, || session.run(source, &arguments.set)),
-        (None, _) if !arguments.set.is_empty() => return Err("--set needs a script".into()),
-        (None, _) => repl::run(&mut session, terminal).map_err(|error| error.to_string())?,
-    };
-    // The process ends here, and freeing a million examples one by one takes time.
-    std::mem::forget(session);
-    if let Some((path, page)) = page {
-        page.write(path)?;
+    // The process ends after this, and freeing a million examples one by one takes time.
+    let mut session = std::mem::ManuallyDrop::new(Session::new(budget.clone(), sink));
+    if let Some(path) = &source.path {
+        session.protect(path, "the script");
     }
-    Ok(status)
-}
-
-fn standard_input() -> Result<String, String> {
-    let mut bytes = Vec::new();
-    std::io::stdin()
-        .read_to_end(&mut bytes)
-        .map_err(|error| error.to_string())?;
-    ilp::formats::decode(bytes).map_err(|reason| format!("cannot read standard input: {reason}"))
+    if let Some(Command::Learn(learn)) = &arguments.command {
+        session.call_from_command_line();
+        for input in learn.inputs() {
+            session.protect(input.as_ref(), "the input");
+        }
+    }
+    if let Some((path, _)) = page {
+        session.reserve_output(path, "the page of --html")?;
+        Page::check_replaceable(path)?;
+    }
+    let status = match arguments.command {
+        Some(Command::Check { .. }) => session.check(source, &arguments.set),
+        _ => terminal.watch(budget, || session.run(source, &arguments.set)),
+    };
+    let Some((path, page)) = page else {
+        return Ok(status);
+    };
+    session.check_reserved_output(path)?;
+    page.write(path)?;
+    match (status, page.stop()) {
+        (Status::Success, Some(stop)) => Err(stop.into()),
+        (Status::CheckFailed | Status::Unknown, Some(stop @ Stop::Interrupted)) => Err(stop.into()),
+        _ => Ok(status),
+    }
 }

@@ -1,16 +1,20 @@
 //! `--html`: a script, its results and its pictures as one page that needs nothing else.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ilp::base::Budget;
+use ilp::base::{Budget, Failure, Stop};
 use ilp::draw::{Drawing, xml_escaped};
 use ilp::eval::{Picture, Report, Sink, Step};
+use ilp::formats::{disk, extension};
 use ilp::syntax::tokens::{self, Kind};
 use ilp::syntax::{Diagnostic, Source, Sources, Span};
 
 use super::terminal::Terminal;
+
+const DOCTYPE: &str = "<!DOCTYPE html>";
 
 /// Passes everything on to the terminal, and keeps a copy.
 pub struct Page {
@@ -29,6 +33,7 @@ struct Body {
     /// The bytes up to the end of the line on which the running statement ends.
     n_reached: usize,
     n_steppers: usize,
+    stop: Option<Stop>,
 }
 
 impl Page {
@@ -42,19 +47,35 @@ impl Page {
         }
     }
 
-    pub fn write(&self, path: &Path) -> Result<(), String> {
+    /// Refuses a file that holds something other than a page. The script may be about to load it.
+    pub fn check_replaceable(path: &Path) -> Result<(), String> {
+        let mut start = Vec::new();
+        if path.is_file() && !["html", "htm"].contains(&extension(path).as_str()) {
+            let read = |file: File| file.take(DOCTYPE.len() as u64).read_to_end(&mut start);
+            _ = File::open(path).and_then(read);
+        }
+        DOCTYPE.as_bytes().starts_with(&start).ok_or_else(|| {
+            format!(
+                "will not write over {}: --html replaces only a web page",
+                path.display()
+            )
+        })
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), Failure> {
         self.body().n_reached = self.script.len();
         self.add("");
         let file_name = Path::new(&self.name).file_name().unwrap_or_default();
         let title = xml_escaped(&file_name.to_string_lossy());
         let page = format!(
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+            "{DOCTYPE}\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{}</body>\n</html>\n",
             include_str!("page.css"),
             self.body().html
         );
-        ilp::formats::write_atomically(path, page.as_bytes())
+        // A run that was stopped still leaves the page that it has made.
+        disk::write_file(&Budget::default(), path, page.into_bytes())
     }
 
     fn body(&self) -> MutexGuard<'_, Body> {
@@ -117,13 +138,27 @@ impl Page {
                     &image[image.find("<svg").unwrap_or(0)..]
                 )
             }
-            Err(failure) => block("message", &format!("no picture: {failure}")),
+            Err(failure) => {
+                self.note_missing_picture();
+                block("message", &format!("no picture: {failure}"))
+            }
         }
+    }
+
+    /// The run may have no statement left that would notice what stopped the picture.
+    fn note_missing_picture(&self) {
+        self.body().stop = self.budget.poll().err();
+    }
+
+    /// What cut a picture short, if anything did.
+    pub fn stop(&self) -> Option<Stop> {
+        self.body().stop
     }
 }
 
 impl Sink for Page {
     fn begin(&self, sources: &Sources, statement: Span) {
+        self.terminal.begin(sources, statement);
         if sources.get(statement.source).text == self.script {
             let end = statement.range().end;
             let line_end = self.script[end..]
@@ -136,16 +171,18 @@ impl Sink for Page {
 
     fn report(&self, sources: &Sources, report: &Report) -> io::Result<()> {
         self.terminal.report(sources, report)?;
-        let verdict = report.fields.iter().find(|(key, _)| *key == "verdict");
-        let verdict = verdict
-            .map(|(_, verdict)| format!(" {verdict}"))
-            .unwrap_or_default();
+        let verdict = report
+            .verdict()
+            .map_or_default(|verdict| format!(" {}", verdict.name()));
         self.add(&block(&format!("result{verdict}"), &report.text));
         match report.pictures(&self.budget) {
             Ok(pictures) => pictures
                 .iter()
                 .for_each(|picture| self.add(&self.picture(picture))),
-            Err(fault) => self.diagnose(sources, &fault.diagnostic(ilp::syntax::Severity::Warning)),
+            Err(fault) => {
+                self.note_missing_picture();
+                self.diagnose(sources, &fault.diagnostic(ilp::syntax::Severity::Warning));
+            }
         }
         Ok(())
     }

@@ -34,13 +34,21 @@ impl Progress {
         line
     }
 
+    /// The same, unless another thread holds the line.
+    pub fn try_pause(&self) -> Option<MutexGuard<'_, Line>> {
+        let mut line = self.0.try_lock().ok()?;
+        *line = Line::default();
+        Some(line)
+    }
+
     pub fn during<T>(&self, budget: &Budget, work: impl FnOnce() -> T) -> T {
         if !stderr().is_terminal() {
             return work();
         }
         std::thread::scope(|scope| {
             let (_working, finished) = channel::<()>();
-            scope.spawn(move || {
+            // Without a thread to spare, the work goes on without the line.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
                 let start = Instant::now();
                 while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                     let mut line = self.line();

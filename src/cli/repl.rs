@@ -38,6 +38,7 @@ pub fn run(session: &mut Session, terminal: &Terminal) -> rustyline::Result<Stat
         ". Type :help for help, and :quit to leave."
     ));
     loop {
+        session.budget().set_interrupted(false);
         editor.set_helper(Some(Assistant::new(session.names())));
         let entry = match editor.readline("ilp> ") {
             Ok(entry) => entry,
@@ -51,7 +52,6 @@ pub fn run(session: &mut Session, terminal: &Terminal) -> rustyline::Result<Stat
         };
         let _ = history.as_ref().map(|path| editor.append_history(path));
         let budget = session.budget().clone();
-        budget.set_interrupted(false);
         let (command, rest) = entry
             .trim()
             .split_once(char::is_whitespace)

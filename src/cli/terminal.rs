@@ -1,16 +1,22 @@
 //! Results to standard output, and diagnostics to standard error.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ilp::base::Budget;
-use ilp::eval::{Report, Sink};
-use ilp::syntax::{Diagnostic, Severity, Sources};
+use ilp::eval::{Report, Sink, Verdict};
+use ilp::syntax::{Diagnostic, Severity, Sources, Span};
 
 use super::progress::Progress;
 
 pub struct Terminal {
     json: bool,
     progress: Progress,
+    /// The top-level statement that is running, if the user wrote it.
+    statement: Mutex<Option<(Sources, Span)>>,
+    shows_places: bool,
+    has_shown_a_failure: AtomicBool,
 }
 
 /// Whether a stream wants colour.
@@ -25,10 +31,13 @@ pub fn painted(code: u8, text: &str) -> String {
 }
 
 impl Terminal {
-    pub fn new(json: bool) -> Terminal {
+    pub fn new(json: bool, shows_places: bool) -> Terminal {
         Terminal {
             json,
             progress: Progress::default(),
+            statement: Mutex::default(),
+            shows_places,
+            has_shown_a_failure: AtomicBool::new(false),
         }
     }
 
@@ -45,6 +54,26 @@ impl Terminal {
         );
     }
 
+    pub fn has_shown_a_failure(&self) -> bool {
+        self.has_shown_a_failure.load(Ordering::Relaxed)
+    }
+
+    /// Says why the program ends, and where. It waits for no lock, since the work may hold any.
+    pub fn say_last_words(&self, severity: Severity, message: &str) {
+        let _pause = self.progress.try_pause();
+        let statement = self
+            .statement
+            .try_lock()
+            .ok()
+            .and_then(|mut statement| statement.take());
+        let (sources, span) = statement.unzip();
+        let mut diagnostic = Diagnostic::new(severity, message);
+        diagnostic
+            .labels
+            .extend(span.map(|span| (span, String::new())));
+        write_diagnostic(&sources.unwrap_or_default(), &diagnostic);
+    }
+
     /// For the REPL's own words. A closed output ends it at the next prompt.
     pub fn say(&self, text: &str) {
         let _ = writeln!(io::stdout(), "{text}");
@@ -52,7 +81,18 @@ impl Terminal {
 }
 
 impl Sink for Terminal {
+    fn begin(&self, sources: &Sources, span: Span) {
+        if self.shows_places
+            && let Ok(mut statement) = self.statement.lock()
+        {
+            *statement = Some((sources.clone(), span));
+        }
+    }
+
     fn report(&self, sources: &Sources, report: &Report) -> io::Result<()> {
+        if report.verdict() == Some(Verdict::Fails) {
+            self.has_shown_a_failure.store(true, Ordering::Relaxed);
+        }
         let _pause = self.progress.pause();
         let mut out = io::stdout().lock();
         if self.json {
@@ -72,10 +112,11 @@ impl Sink for Terminal {
 
     fn diagnose(&self, sources: &Sources, diagnostic: &Diagnostic) {
         let _pause = self.progress.pause();
-        let _ = io::stderr().write_all(
-            diagnostic
-                .render(sources, is_coloured(&io::stderr()))
-                .as_bytes(),
-        );
+        write_diagnostic(sources, diagnostic);
     }
+}
+
+fn write_diagnostic(sources: &Sources, diagnostic: &Diagnostic) {
+    let text = diagnostic.render(sources, is_coloured(&io::stderr()));
+    let _ = io::stderr().write_all(text.as_bytes());
 }

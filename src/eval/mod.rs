@@ -39,6 +39,7 @@ pub use value::{Items, Value};
 
 use crate::base::{Budget, Limit};
 use crate::check::tree::Program;
+use crate::formats::Caller;
 use crate::syntax::{Diagnostic, Severity, Sources, Span};
 use value::Closure;
 
@@ -51,9 +52,8 @@ pub struct Interpreter {
     /// The worst verdict that a statement has reported.
     pub verdict: Verdict,
     /// Whether advice names the options of `load` or the flags of `ilp learn`.
-    pub caller: crate::formats::Caller,
-    /// Files that no statement may write, besides the scripts, each with what it is to the user.
-    pub protected: Vec<(std::path::PathBuf, &'static str)>,
+    pub caller: Caller,
+    pub files: outputs::Files,
     globals: Vec<Value>,
     assumptions: Vec<Arc<facts::Assumption>>,
     /// The slots of every call in progress.
@@ -91,8 +91,8 @@ impl Interpreter {
             sources: Sources::default(),
             sink,
             verdict: Verdict::Holds,
-            caller: Default::default(),
-            protected: Vec::new(),
+            caller: Caller::Script,
+            files: Default::default(),
             globals: Vec::new(),
             assumptions: Vec::new(),
             stack: Vec::new(),
@@ -106,6 +106,7 @@ impl Interpreter {
     }
 
     pub fn run(&mut self, program: &Program) -> Outcome<()> {
+        self.check_outputs(program)?;
         self.globals.resize(program.n_globals, Value::Unit);
         self.stack = vec![Value::Unit; program.n_slots];
         (self.depth, self.last_call) = (0, u64::MAX);
@@ -145,10 +146,16 @@ impl Interpreter {
 
     /// Tells the user something about the call or statement being run.
     fn remark(&self, severity: Severity, message: impl Into<String>) {
-        self.sink.diagnose(
-            &self.sources,
-            &Diagnostic::new(severity, message).label(self.site, ""),
-        );
+        self.tell(Diagnostic::new(severity, message).label(self.site, ""));
+    }
+
+    /// Passes a message about the running script on to the user.
+    pub fn tell(&self, mut diagnostic: Diagnostic) {
+        // The script that stands for a command line is not the user's.
+        if self.caller == Caller::CommandLine {
+            diagnostic.labels.clear();
+        }
+        self.sink.diagnose(&self.sources, &diagnostic);
     }
 
     fn allow_items(&self, n_items: usize) -> Outcome<()> {

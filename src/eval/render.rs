@@ -1,20 +1,24 @@
 //! `render`.
 
+use std::path::Path;
+
 use super::{Interpreter, Outcome, Report, Value};
 use crate::base::Failure;
 use crate::draw::IMAGE_FORMATS;
 use crate::formats::{self, Content};
 use crate::syntax::Severity;
 
+pub(super) fn check_picture_path(path: &Path) -> Result<(), String> {
+    let format = formats::extension(path);
+    (format == "dot" || IMAGE_FORMATS.contains(&format.as_str())).ok_or_else(|| {
+        "the extension names the format of a picture, and must be .svg, .png, .pdf or .dot".into()
+    })
+}
+
 impl Interpreter {
     pub(super) fn render(&mut self, subject: Value, path: &str) -> Outcome<()> {
+        check_picture_path(path.as_ref())?;
         let format = formats::extension(path.as_ref());
-        if format != "dot" && !IMAGE_FORMATS.contains(&format.as_str()) {
-            return Err(
-                "the extension names the format of a picture, and must be .svg, .png, .pdf or .dot"
-                    .into(),
-            );
-        }
         let (picture, machine) = self.picture_of(subject)?;
         let mut written = path.to_owned();
         let bytes = match (format.as_str(), machine) {

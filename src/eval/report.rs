@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Outcome, Picture, Value};
+use super::{Outcome, Picture, Value, Verdict};
 use crate::base::Budget;
 use crate::syntax::{Diagnostic, Sources, Span};
 
@@ -42,6 +42,15 @@ impl Report {
     pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Report {
         self.fields.push((key, value.into()));
         self
+    }
+
+    /// How a `check` came out.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let (_, name) = self.fields.iter().find(|(key, _)| *key == "verdict")?;
+        let name = name.to_string();
+        [Verdict::Holds, Verdict::Fails, Verdict::Unknown]
+            .into_iter()
+            .find(|verdict| verdict.name() == name)
     }
 
     /// Names what a page draws for it. This comes last.

@@ -3,12 +3,14 @@
 mod help;
 mod modules;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::{Budget, Limit, Stop};
 use crate::check::tree::Program;
 use crate::check::{Checker, Scope, Type};
 use crate::eval::{Cause, Fault, Interpreter, Sink, Verdict, builtins};
+use crate::formats::Caller;
 use crate::syntax::{self, Diagnostic, Severity, Source, ast};
 pub use help::reference;
 use modules::Modules;
@@ -22,6 +24,26 @@ pub enum Status {
     Error = 2,
     Unknown = 3,
     Interrupted = 130,
+}
+
+impl Status {
+    /// The status of a run that this ended.
+    pub fn after(stop: Stop) -> Status {
+        match stop {
+            Stop::Interrupted => Status::Interrupted,
+            Stop::TimedOut => Status::Unknown,
+            Stop::Exceeded(..) => Status::Error,
+        }
+    }
+
+    /// How to head the message of a run that ends early with this status.
+    pub fn severity(self) -> Severity {
+        if self == Status::Error {
+            Severity::Error
+        } else {
+            Severity::Stopped
+        }
+    }
 }
 
 pub struct Session {
@@ -119,6 +141,31 @@ impl Session {
         names.into_iter().map(str::to_owned).collect()
     }
 
+    /// Makes advice name flags, and leaves the script, which the user never wrote, out of messages.
+    pub fn call_from_command_line(&mut self) {
+        self.interpreter.caller = Caller::CommandLine;
+    }
+
+    /// Keeps every statement from writing to `path`. `role` says what the file is to the user.
+    pub fn protect(&mut self, path: &Path, role: &'static str) {
+        self.interpreter
+            .files
+            .protected
+            .push((path.to_owned(), role));
+    }
+
+    /// Checks that a front end can write to `path` after the run, and protects it until then.
+    pub fn reserve_output(&mut self, path: &Path, role: &'static str) -> Result<(), String> {
+        self.interpreter.check_output(path)?;
+        self.protect(path, role);
+        Ok(())
+    }
+
+    /// Refuses a reserved path that turned out to be one of the run's inputs.
+    pub fn check_reserved_output(&self, path: &Path) -> Result<(), String> {
+        self.interpreter.check_unread(path)
+    }
+
     pub fn budget(&self) -> &Budget {
         &self.interpreter.budget
     }
@@ -199,15 +246,11 @@ impl Session {
     fn conclude(&self, fault: &Fault) -> Status {
         let status = match fault.cause() {
             Cause::OutputClosed => return Status::Success,
-            Cause::Stopped(Stop::Interrupted) => Status::Interrupted,
-            Cause::Stopped(Stop::TimedOut) | Cause::Undecided(_) => Status::Unknown,
-            _ => Status::Error,
+            Cause::Stopped(stop) => Status::after(*stop),
+            Cause::Undecided(_) => Status::Unknown,
+            Cause::Error(_) | Cause::OutOfSteps => Status::Error,
         };
-        self.tell(&fault.diagnostic(if status == Status::Error {
-            Severity::Error
-        } else {
-            Severity::Stopped
-        }));
+        self.interpreter.tell(fault.diagnostic(status.severity()));
         status
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::text::listed;
 use crate::base::{Budget, Failure};
 use crate::check::Loader;
-use crate::formats::read_text;
+use crate::formats::disk::{STANDARD_INPUT, read_text};
 use crate::syntax::ast::{Import, Statement};
 use crate::syntax::{self, Diagnostic, Source, Sources, Span};
 
@@ -34,7 +34,12 @@ pub fn prelude() -> Source {
 impl Source {
     /// A script whose paths are relative to its own folder.
     pub fn from_file(budget: &Budget, path: &Path) -> Result<Source, Failure> {
-        let mut source = Source::new(path.display().to_string(), read_text(budget, path)?);
+        let name = if path == STANDARD_INPUT {
+            "stdin".into()
+        } else {
+            path.display().to_string()
+        };
+        let mut source = Source::new(name, read_text(budget, path)?);
         source.path = Some(path.to_owned());
         source.folder = path.parent().map(Path::to_owned).unwrap_or_default();
         Ok(source)

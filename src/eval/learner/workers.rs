@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::base::memory;
 use crate::eval::{Interpreter, Outcome, Report, Sink};
 use crate::syntax::{Diagnostic, Sources};
 
@@ -63,19 +64,11 @@ pub fn map<X: Send>(
 
     // A pool of one thread each: in a shared pool, a job that waits for its own parallel parts
     // would take up another job meanwhile, and be charged for its time.
-    let stack_size = stacker::remaining_stack().unwrap_or(0).max(8 << 20);
-    let pools = (0..rayon::current_num_threads().min(n_jobs))
-        .map(|_| {
-            let builder = rayon::ThreadPoolBuilder::new();
-            builder.num_threads(1).stack_size(stack_size).build()
-        })
-        .collect::<Result<Vec<_>, _>>()
-        .map_err(|error| format!("cannot start a thread: {error}"))?;
-    std::thread::scope(|scope| {
-        for pool in &pools {
-            scope.spawn(|| pool.install(work));
-        }
-    });
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(1).build();
+    let mut pools = vec![pool().map_err(|error| format!("cannot start a thread: {error}"))?];
+    // Fewer threads than were asked for give the same results.
+    pools.extend((1..rayon::current_num_threads().min(n_jobs)).map_while(|_| pool().ok()));
+    on_each(&pools, &work);
 
     let mut finished = finished
         .into_inner()
@@ -94,4 +87,14 @@ pub fn map<X: Send>(
         results.push(result?);
     }
     Ok(results)
+}
+
+/// Runs `work` on all the pools at once, and waits for them.
+fn on_each(pools: &[rayon::ThreadPool], work: &(impl Fn() + Sync)) {
+    if let [pool, others @ ..] = pools {
+        pool.in_place_scope(|scope| {
+            scope.spawn(|_| work());
+            memory::with_stack(64 << 10, || on_each(others, work));
+        });
+    }
 }
