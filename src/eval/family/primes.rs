@@ -4,17 +4,33 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::{Catalogue, Family, Listing, Search, listing_of, only_index};
+use super::{Catalogue, Family, Listing, Search, only_index};
 use crate::base::{Alphabet, Element};
-use crate::eval::language::{Form, Language};
+use crate::eval::language::{Form, Found, Language};
 use crate::eval::{Interpreter, Outcome, Value};
-use crate::languages::primes::{is_multiple, is_prime, least_primes, prime_factors};
+use crate::languages::primes::{Primality, is_multiple, least_primes, primality, prime_factors};
+use crate::syntax::Severity;
 
 struct PrimeMultiples;
 
 impl Family {
     pub fn prime_multiples() -> Family {
         Family::built_in(PrimeMultiples)
+    }
+}
+
+impl Interpreter {
+    /// A yes that is only probable comes with a note.
+    pub(in crate::eval) fn is_prime(&self, number: &UBig) -> Outcome<bool> {
+        let primality = primality(&self.budget, number)?;
+        if primality == Primality::Probable {
+            let number = Value::from(number.clone()).brief();
+            self.remark(
+                Severity::Note,
+                format!("{number} is only a probable prime: it passes the Miller–Rabin test, but no proof was found"),
+            );
+        }
+        Ok(primality != Primality::NotPrime)
     }
 }
 
@@ -32,11 +48,14 @@ fn member(primes: Option<Vec<u128>>) -> Search<Arc<Language>> {
 }
 
 /// The primes among `numbers`, in order.
-fn primes_among<'a>(numbers: impl Iterator<Item = &'a UBig>) -> Outcome<Vec<u128>> {
+fn primes_among<'a>(
+    cx: &Interpreter,
+    numbers: impl Iterator<Item = &'a UBig>,
+) -> Outcome<Vec<u128>> {
     let mut primes = Vec::new();
     for number in numbers {
         if let Ok(small) = u128::try_from(number)
-            && is_prime(number)?
+            && cx.is_prime(number)?
         {
             primes.push(small);
         }
@@ -54,7 +73,10 @@ impl Catalogue for PrimeMultiples {
         index: Vec<Value>,
     ) -> Outcome<Arc<Language>> {
         let numbers: Vec<UBig> = cx.convert(&only_index(family, index)?)?;
-        let primes = primes_among(numbers.iter())?;
+        if numbers.iter().any(|number| u128::try_from(number).is_err()) {
+            return Err("the primes of an index must be below 2 ^ 128".into());
+        }
+        let primes = primes_among(cx, numbers.iter())?;
         if primes.is_empty()
             || numbers
                 .iter()
@@ -70,13 +92,15 @@ impl Catalogue for PrimeMultiples {
 
     /// By the product of the primes.
     fn listing(self: Arc<Self>, _: &mut Interpreter, _: &Family) -> Outcome<Listing> {
-        let square_free = (2u128..).filter_map(|product| {
-            prime_factors(&product.into())
-                .ok()
-                .filter(|primes| primes.iter().product::<u128>() == product)
-        });
-        Ok(listing_of(square_free, |_, primes| {
-            Ok(Language::multiples(primes))
+        let mut product = 1u128;
+        Ok(Box::new(move |cx| {
+            loop {
+                product += 1;
+                let primes = prime_factors(&cx.budget, &product.into())?;
+                if primes.iter().product::<u128>() == product {
+                    return Ok(Found::Item(Language::multiples(primes).into()));
+                }
+            }
         }))
     }
 
@@ -117,16 +141,20 @@ impl Catalogue for PrimeMultiples {
         else {
             return Ok(Search::Absent);
         };
-        Ok(member(least_primes(&cx.budget, numbers.into_iter())?))
+        let primes = least_primes(&cx.budget, numbers.into_iter())?;
+        for &prime in primes.iter().flatten() {
+            cx.is_prime(&prime.into())?;
+        }
+        Ok(member(primes))
     }
 
     fn is_descriptive_stable(&self) -> bool {
         true
     }
 
-    fn told_by(&self, _: &mut Interpreter, sample: &[Element]) -> Outcome<Search<Arc<Language>>> {
+    fn told_by(&self, cx: &mut Interpreter, sample: &[Element]) -> Outcome<Search<Arc<Language>>> {
         Ok(member(
-            Some(primes_among(sample.iter().filter_map(Element::as_nat))?)
+            Some(primes_among(cx, sample.iter().filter_map(Element::as_nat))?)
                 .filter(|primes| covers(primes, sample)),
         ))
     }

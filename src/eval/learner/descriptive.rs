@@ -20,6 +20,7 @@ pub const DESCRIPTIVE: Suits = Suits {
 
 /// `function` gives a descriptive language for a list, in place of the family's own method.
 pub fn descriptive(function: Option<Value>) -> Learner {
+    let settings = [function.clone().into()];
     Learner::new(&DESCRIPTIVE, move |cx, task| {
         let (family, function) = (task.family()?, function.clone());
         if function.is_none()
@@ -41,6 +42,7 @@ pub fn descriptive(function: Option<Value>) -> Learner {
             },
         ))
     })
+    .with_settings(settings)
 }
 
 /// A new guess for a sample, or why there is none. The empty reason says that no language holds it.

@@ -36,6 +36,14 @@ pub const TIMED_ENUMERATION: Suits = Suits {
 };
 
 pub fn enumeration(settings: Settings) -> Learner {
+    let given = [
+        settings.time.clone().into(),
+        settings.overhead.clone().into(),
+        settings.tape.clone().into(),
+        settings.is_literal.into(),
+        settings.restarts.into(),
+        settings.work.into(),
+    ];
     Learner::new(
         if settings.time.is_some() {
             &TIMED_ENUMERATION
@@ -76,7 +84,7 @@ pub fn enumeration(settings: Settings) -> Learner {
                 refuter: 0,
             }))
         },
-    )
+    ).with_settings(given)
 }
 
 /// Finds the first language in the automata, however far along it is.

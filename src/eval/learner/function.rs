@@ -12,6 +12,7 @@ impl Learner {
         Learner {
             name,
             suits: None,
+            settings: vec![function.clone()],
             start: Box::new(move |_, _| {
                 Ok(Box::new(WholeSample {
                     function: function.clone(),
@@ -28,6 +29,7 @@ pub fn iterative(step: Value, start: Value) -> Learner {
     Learner {
         name,
         suits: None,
+        settings: vec![step.clone(), start.clone()],
         start: Box::new(move |_, _| {
             Ok(Box::new(LastGuess {
                 step: step.clone(),

@@ -131,6 +131,8 @@ type Start = dyn Fn(&mut Interpreter, &Task) -> Outcome<Box<dyn Learning>> + Sen
 pub struct Learner {
     pub name: String,
     suits: Option<&'static Suits>,
+    /// What it was made from, beyond what its name tells.
+    settings: Vec<Value>,
     start: Box<Start>,
 }
 
@@ -162,12 +164,30 @@ impl Learner {
         Learner {
             name: suits.name.into(),
             suits: Some(suits),
+            settings: Vec::new(),
             start: Box::new(start),
         }
     }
 
     pub fn named(self, name: String) -> Learner {
         Learner { name, ..self }
+    }
+
+    pub fn with_settings(self, settings: impl Into<Vec<Value>>) -> Learner {
+        Learner {
+            settings: settings.into(),
+            ..self
+        }
+    }
+
+    /// Whether the two were made alike.
+    pub fn is_identical(&self, other: &Learner) -> bool {
+        self.name == other.name
+            && Value::from(self.settings.clone()).is_identical(&other.settings.clone().into())
+    }
+
+    pub fn settings(&self) -> &[Value] {
+        &self.settings
     }
 
     pub fn start(&self, cx: &mut Interpreter, task: &Task) -> Outcome<Box<dyn Learning>> {
@@ -182,6 +202,14 @@ impl Learner {
         Task {
             kind: Some(kind),
             family: family.filter(|_| self.suits.is_none_or(|suits| !suits.in_family.is_empty())),
+        }
+    }
+
+    /// The same for the examples of a presentation.
+    pub fn task_for(&self, presentation: &Presentation, family: Option<Arc<Family>>) -> Task {
+        match presentation.shape.kind {
+            Some(kind) => self.task(kind, family),
+            None => Task { kind: None, family },
         }
     }
 

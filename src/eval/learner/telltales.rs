@@ -37,6 +37,11 @@ pub enum Telltales {
 
 /// `pace` is the number of stages for each example.
 pub fn by_telltales(telltales: Telltales, is_responsive: bool, pace: usize) -> Learner {
+    let source = match &telltales {
+        Telltales::OfFamily => Value::None,
+        Telltales::Computed(function) | Telltales::Listed(function) => function.clone(),
+        Telltales::By(procedure) => (*procedure as usize).into(),
+    };
     Learner::new(&BY_TELLTALES, move |cx, task| {
         let machine = start(cx, task.family()?, telltales.clone(), pace)?;
         Ok(if is_responsive {
@@ -48,6 +53,7 @@ pub fn by_telltales(telltales: Telltales, is_responsive: bool, pace: usize) -> L
             machine
         })
     })
+    .with_settings([source, is_responsive.into(), pace.into()])
 }
 
 fn start(

@@ -1,31 +1,14 @@
 //! Multiples of primes (Angluin's Example 4).
 
+mod factoring;
+
 use dashu_int::UBig;
+pub use factoring::{Primality, primality, prime_factors};
 
 use crate::base::{Budget, Failure, Limit, Stop};
 
-/// The primes that divide `nat`, in order.
-pub fn prime_factors(nat: &UBig) -> Result<Vec<u128>, Failure> {
-    // Small primes come out first, so that only what is left must fit in 128 bits.
-    let (mut rest, mut factors) = (nat.clone(), Vec::new());
-    for divisor in 2u32..1 << 16 {
-        if let Ok(small) = u128::try_from(&rest) {
-            factors.extend(num_prime::nt_funcs::factorize128(small.max(1)).into_keys());
-            return Ok(factors);
-        }
-        if rest.remove(&divisor.into()).is_some_and(|times| times > 0) {
-            factors.push(divisor.into());
-        }
-    }
-    Err(format!(
-        "{} is too large to factor",
-        crate::base::Element::Nat(nat.clone())
-    )
-    .into())
-}
-
 pub fn is_prime(nat: &UBig) -> Result<bool, Failure> {
-    Ok(matches!(prime_factors(nat)?[..], [only] if UBig::from(only) == *nat))
+    Ok(primality(&Budget::default(), nat)? != Primality::NotPrime)
 }
 
 /// Whether `nat` is a positive multiple of one of `primes`.
@@ -45,7 +28,7 @@ pub fn least_primes<'a>(
             budget
                 .poll()
                 .map_err(Failure::from)
-                .and_then(|()| prime_factors(number))
+                .and_then(|()| prime_factors(budget, number))
         })
         .collect::<Result<Vec<_>, _>>()?;
     sets.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
