@@ -4,6 +4,7 @@ mod analogy;
 mod auto;
 mod beliefs;
 mod characteristic;
+mod congruence;
 mod merging;
 mod msm;
 mod positive;

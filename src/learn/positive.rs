@@ -4,7 +4,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Learned;
-use crate::automata::{Dfa, State, find_root};
+use super::congruence::Congruence;
+use crate::automata::{Dfa, State, Transition};
 use crate::base::{Alphabet, Budget, Failure, Limit, Symbol, Word};
 use crate::sample::Example;
 
@@ -15,26 +16,45 @@ pub fn testable(budget: &Budget, sample: &[Example], k: usize) -> Result<Learned
     let (words, alphabet) = positive_words(sample)?;
     let mut dfa = Dfa::new(alphabet.clone(), false);
     let mut states: FxHashMap<&[Symbol], State> = FxHashMap::from_iter([(&[][..], 0)]);
-    for (number, word) in words.iter().enumerate() {
-        budget.poll_at(number)?;
+    // A long sparse row is slow to fill out of order, so those transitions wait.
+    let mut waiting: FxHashMap<(State, usize), State> = FxHashMap::default();
+    let mut n_steps = 0;
+    for word in words {
         let mut state = 0;
         for (end, column) in
             (1usize..).zip(word.iter().filter_map(|&symbol| alphabet.column(symbol)))
         {
-            if dfa.cell(state, column).is_none() {
-                let fresh = states.len() as State;
-                let next = *states
-                    .entry(&word[end.saturating_sub(memory)..end])
-                    .or_insert(fresh);
-                if next == fresh {
-                    dfa.add_state(budget, false)?;
-                }
+            n_steps += 1;
+            budget.poll_at(n_steps)?;
+            let known = dfa.cell(state, column).map(|(next, ())| next);
+            if let Some(next) = known.or_else(|| waiting.get(&(state, column)).copied()) {
+                state = next;
+                continue;
+            }
+            let fresh = states.len() as State;
+            let next = *states
+                .entry(&word[end.saturating_sub(memory)..end])
+                .or_insert(fresh);
+            if next == fresh {
+                dfa.add_state(budget, false)?;
+            }
+            if alphabet.is_wide() {
+                waiting.insert((state, column), next);
+            } else {
                 dfa.set(state, column, Some((next, ())));
             }
-            state = dfa.cell(state, column).map_or(0, |(next, ())| next);
+            state = next;
         }
         dfa.set_label(state, true);
     }
+    drop(states);
+    let transitions = waiting.into_iter().map(|((from, column), to)| Transition {
+        from,
+        symbol: alphabet[column],
+        output: (),
+        to,
+    });
+    dfa.extend(budget, transitions)?;
     Learned::replayed(budget, dfa.minimize(budget)?.into(), sample)
 }
 
@@ -46,14 +66,14 @@ pub fn testable(budget: &Budget, sample: &[Example], k: usize) -> Result<Learned
 pub fn reversible(budget: &Budget, sample: &[Example], k: usize) -> Result<Learned, Failure> {
     let (words, alphabet) = positive_words(sample)?;
     let column = |symbol| alphabet.column(symbol).unwrap_or_default() as u32;
-    let mut graph = Congruence::default();
+    let mut graph = Congruence::new(&alphabet);
     let root = graph.add_node();
     let mut finals: FxHashMap<&[Symbol], u32> = FxHashMap::default();
-    for (number, word) in words.iter().enumerate() {
-        budget.poll_at(number)?;
-        budget.allow(Limit::Cells, graph.parents.len() + word.len())?;
+    for word in words {
+        budget.allow(Limit::Cells, graph.n_nodes() + word.len())?;
         let mut node = graph.root(root);
         for (index, &symbol) in word.iter().enumerate() {
+            budget.poll_at(index + 1)?;
             node = graph.target(node, 2 * column(symbol)).unwrap_or_else(|| {
                 let next = graph.add_node();
                 graph.connect(node, 2 * column(symbol), next);
@@ -67,22 +87,22 @@ pub fn reversible(budget: &Budget, sample: &[Example], k: usize) -> Result<Learn
         let twin = *finals
             .entry(&word[word.len().saturating_sub(k)..])
             .or_insert(node);
-        graph.merge(twin, node);
+        graph.merge(budget, twin, node)?;
     }
     let accepting: rustc_hash::FxHashSet<u32> =
         finals.values().map(|&node| graph.root(node)).collect();
     let start = graph.root(root);
-    let step = |&node: &u32, column: usize| {
-        Ok(graph.target(node, 2 * column as u32).map(|next| (next, ())))
+    let edges = |&node: &u32, edges: &mut Vec<_>| {
+        let forwards = graph.edges(node).filter(|(key, _)| key % 2 == 0);
+        edges.extend(forwards.map(|(key, to)| (key as usize / 2, to, ())));
+        edges
+            .iter_mut()
+            .for_each(|edge| edge.1 = graph.root(edge.1));
+        edges.sort_unstable();
+        Ok(())
     };
-    let dfa = Dfa::explore(
-        budget,
-        alphabet.clone(),
-        start,
-        |node| accepting.contains(node),
-        step,
-    )?
-    .0;
+    let label = |node: &u32| accepting.contains(node);
+    let dfa = Dfa::explore_edges(budget, alphabet.clone(), start, label, edges)?.0;
     // An automaton that is deterministic in both directions is minimal already.
     let minimal = if k == 0 { dfa } else { dfa.minimize(budget)? };
     Learned::replayed(budget, minimal.into(), sample)
@@ -109,68 +129,4 @@ fn positive_words(sample: &[Example]) -> Result<(Vec<&Word>, Alphabet), Failure>
     let words = words.collect::<Result<Vec<_>, _>>()?;
     let alphabet = words.iter().flat_map(|word| word.iter().copied()).collect();
     Ok((words, alphabet))
-}
-
-/// A graph in which merging two nodes merges their targets under each key.
-#[derive(Default)]
-struct Congruence {
-    parents: Vec<u32>,
-    first_edges: Vec<Option<u32>>,
-    edges: Vec<Edge>,
-}
-
-#[derive(Clone, Copy)]
-struct Edge {
-    key: u32,
-    to: u32,
-    next: Option<u32>,
-}
-
-impl Congruence {
-    fn add_node(&mut self) -> u32 {
-        self.first_edges.push(None);
-        self.parents.push(self.parents.len() as u32);
-        self.parents.len() as u32 - 1
-    }
-
-    fn root(&mut self, node: u32) -> u32 {
-        find_root(&mut self.parents, node)
-    }
-
-    fn connect(&mut self, from: u32, key: u32, to: u32) {
-        let next = self.first_edges[from as usize].replace(self.edges.len() as u32);
-        self.edges.push(Edge { key, to, next });
-    }
-
-    fn target(&mut self, from: u32, key: u32) -> Option<u32> {
-        let edge = |index: Option<u32>| index.map(|index| self.edges[index as usize]);
-        let to = std::iter::successors(edge(self.first_edges[from as usize]), |last| {
-            edge(last.next)
-        })
-        .find(|edge| edge.key == key)?
-        .to;
-        Some(self.root(to))
-    }
-
-    fn merge(&mut self, one: u32, other: u32) {
-        let mut pending = vec![(one, other)];
-        while let Some((one, other)) = pending.pop() {
-            let (one, other) = (self.root(one), self.root(other));
-            let (kept, gone) = (one.min(other), one.max(other));
-            self.parents[gone as usize] = kept;
-            while kept != gone
-                && let Some(index) = self.first_edges[gone as usize]
-            {
-                let Edge { key, to, next } = self.edges[index as usize];
-                self.first_edges[gone as usize] = next;
-                match self.target(kept, key) {
-                    Some(twin) => pending.push((twin, to)),
-                    None => {
-                        self.edges[index as usize].next =
-                            self.first_edges[kept as usize].replace(index)
-                    }
-                }
-            }
-        }
-    }
 }

@@ -187,6 +187,7 @@ impl Beam<'_> {
                 WORK_PER_MEMBER.max(((path.len() + merger.blues.len()) / MOVES_PER_PAIR) as u64);
             let mut moves: Vec<Move> = Vec::new();
             for rank in merger.candidates(scratch, blue, 0) {
+                budget.poll_at(rank as usize + 1)?;
                 moves.extend(
                     merger
                         .try_merge(scratch, blue, rank)

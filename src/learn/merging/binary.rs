@@ -2,12 +2,14 @@
 
 use std::hint::select_unpredictable;
 
-use super::graph::{Graph, NodeId, Pairs, Pile, Sieve, Standing};
+use super::graph::{Edge, Graph, NodeId, Pairs, Pile, Sieve, Standing};
 use crate::learn::Tree;
 use crate::learn::tree::{ACCEPT, Mark, REJECT, ROOT, UNMARKED};
 
 /// The steps of a sieve that take as long as folding one pair.
 const STEPS_PER_PAIR: u64 = 4;
+/// A sieve cannot be stopped, so after this many steps it leaves the rest to the folds.
+const MOST_STEPS: u64 = 1 << 25;
 
 #[derive(Clone)]
 pub struct Binary {
@@ -54,6 +56,8 @@ impl Binary {
 
 impl Graph for Binary {
     type Change = (NodeId, Node);
+
+    const SIFTS: bool = true;
 
     #[inline(always)]
     fn absorb(
@@ -105,6 +109,7 @@ impl Graph for Binary {
         waiting.push((blue, 0, reds.len()));
         let (mut n_left, mut n_steps) = (reds.len(), 0);
         while n_left > 1
+            && n_steps < MOST_STEPS
             && let Some((id, start, end)) = waiting.pop()
         {
             let node = self.nodes[id as usize];
@@ -139,6 +144,21 @@ impl Graph for Binary {
         let mut verdicts = is_refuted.iter();
         reds.retain(|_| verdicts.next() == Some(&false));
         n_steps / STEPS_PER_PAIR
+    }
+
+    fn opened(&self, (id, old): Self::Change) -> impl Iterator<Item = Edge> {
+        let new = self.nodes[id as usize];
+        self.standing(id).rank().into_iter().flat_map(move |rank| {
+            (0..2)
+                .filter(move |&column| {
+                    old.child(column as usize) == 0 && new.child(column as usize) != 0
+                })
+                .map(move |column| Edge { rank, column })
+        })
+    }
+
+    fn columns(&self, _: NodeId) -> impl Iterator<Item = u32> {
+        0..2
     }
 
     fn edge(&self, red: NodeId, column: usize) -> Option<(NodeId, Mark)> {

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::PER_BIT;
-use super::graph::{Graph, NodeId, Pairs, Pile, Standing};
+use super::graph::{Edge, Graph, NodeId, Pairs, Pile, Standing};
 use super::linked::{self, Linked};
 use crate::learn::Tree;
 use crate::learn::tree::{Mark, ROOT};
@@ -30,7 +30,14 @@ pub struct Counted {
 #[derive(Clone, Copy)]
 pub enum Change {
     Linked(linked::Change),
-    Added { slot: u32, count: u32 },
+    Added {
+        slot: u32,
+        count: u32,
+    },
+    /// The first words took a cell of a red row.
+    Opened {
+        slot: u32,
+    },
 }
 
 impl Counted {
@@ -123,9 +130,9 @@ impl Graph for Counted {
                 };
                 gain += self.pooled(0, self.counts[slot], count);
                 if row.is_some() {
-                    log.push(Change::Added {
-                        slot: slot as u32,
-                        count,
+                    log.push(match (self.counts[slot], slot as u32) {
+                        (0, slot) => Change::Opened { slot },
+                        (_, slot) => Change::Added { slot, count },
                     });
                     self.counts[slot] += count;
                 }
@@ -150,7 +157,20 @@ impl Graph for Counted {
         match change {
             Change::Linked(change) => self.linked.undo(change),
             Change::Added { slot, count } => self.counts[slot as usize] -= count,
+            Change::Opened { slot } => self.counts[slot as usize] = 0,
         }
+    }
+
+    fn opened(&self, change: Change) -> impl Iterator<Item = Edge> {
+        let edge = match change {
+            Change::Opened { slot } => Some(self.linked.edge_at(slot - 2 * self.n_nodes as u32)),
+            Change::Linked(_) | Change::Added { .. } => None,
+        };
+        edge.into_iter()
+    }
+
+    fn columns(&self, red: NodeId) -> impl Iterator<Item = u32> {
+        self.linked.columns(red)
     }
 
     fn edge(&self, red: NodeId, column: usize) -> Option<(NodeId, Mark)> {

@@ -5,6 +5,13 @@ use crate::learn::tree::Mark;
 /// A node's number; 0 stands for none.
 pub type NodeId = u32;
 
+/// An edge out of a red node.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub struct Edge {
+    pub rank: u32,
+    pub column: u32,
+}
+
 /// The pairs that are fetched at once.
 pub const BATCH: usize = 64;
 
@@ -12,6 +19,9 @@ pub const BATCH: usize = 64;
 pub trait Graph: Clone + Send + Sync {
     /// Enough to take back one change.
     type Change: Copy + Send + Sync;
+
+    /// Whether it has a `sift` of its own.
+    const SIFTS: bool = false;
 
     /// Reads what absorbing these pairs will need, so that the waits for memory overlap.
     fn fetch(&self, _pairs: &[(NodeId, NodeId)]) {}
@@ -34,6 +44,12 @@ pub trait Graph: Clone + Send + Sync {
     fn sift(&self, _blue: NodeId, _reds: &mut Vec<NodeId>, _sieve: &mut Sieve) -> u64 {
         0
     }
+
+    /// The edges that a change of the last merge gave to red nodes. Some may come twice.
+    fn opened(&self, change: Self::Change) -> impl Iterator<Item = Edge>;
+
+    /// The columns in which a red node may have an edge, in any order.
+    fn columns(&self, red: NodeId) -> impl Iterator<Item = u32>;
 
     /// The target of a red node's edge, and the edge's mark.
     fn edge(&self, red: NodeId, column: usize) -> Option<(NodeId, Mark)>;

@@ -2,12 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::engine::{Choice, Merger, Scratch};
+use super::engine::{Agenda, Choice, Merger, Queue, Scratch};
 use super::graph::{Graph, NodeId};
+use super::hashed::Hashed;
 use super::with_graph;
 use crate::base::{Budget, Limit, Stop};
 use crate::learn::Tree;
 use crate::learn::tree::Draft;
+
+/// What an agenda may remember of the folds that it has tried, for each node of the tree and at least.
+const WATCHES_PER_NODE: usize = 16;
+const LEAST_WATCHES: usize = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Order {
@@ -67,52 +72,79 @@ pub fn merge_greedily(
     score: Score,
     bounds: Bounds,
 ) -> Result<Option<Draft>, Stop> {
-    with_graph!(tree, &score.worth(tree), graph => {
-        let mut merger = Merger::new(graph, tree.inputs.len());
-        merger.keeps_weights = order != Order::Canonical;
+    let worth = score.worth(tree);
+    let pass = Pass {
+        budget,
+        tree,
+        bounds,
+    };
+    match (order, tree.inputs.is_wide()) {
+        (Order::Canonical, _) => with_graph!(tree, &worth, graph => {
+            let (mut merger, mut queue) = (Merger::new(graph, tree.inputs.len()), Queue::default());
+            merger.keeps_weights = false;
+            pass.run(merger, |merger, scratch| queue.advance(budget, merger, scratch))
+        }),
+        (Order::Heaviest, true) => pass.follow(&worth, Agenda::heaviest_first()),
+        (Order::BestOfAll, true) => {
+            let most_watches = (WATCHES_PER_NODE * tree.n_nodes())
+                .max(LEAST_WATCHES)
+                .min(budget.ceiling(Limit::Cells) as usize);
+            pass.follow(&worth, Agenda::best_first(most_watches))
+        }
+        (Order::Heaviest | Order::BestOfAll, false) => with_graph!(tree, &worth, graph => {
+            pass.run(Merger::new(graph, tree.inputs.len()), |merger, scratch| {
+                let (blue, choice) = if order == Order::Heaviest {
+                    let blue = merger.heaviest(|_| 1);
+                    (blue, merger.best_option(budget, scratch, blue)?)
+                } else {
+                    merger.best_of_all(budget, scratch)?
+                };
+                match choice {
+                    Some(choice) => drop(merger.merge(scratch, blue, choice.rank)),
+                    None => merger.promote(blue),
+                }
+                Ok(())
+            })
+        }),
+    }
+}
+
+struct Pass<'a> {
+    budget: &'a Budget,
+    tree: &'a Tree<'a>,
+    bounds: Bounds,
+}
+
+impl Pass<'_> {
+    /// Each `advance` makes one merge or one promotion.
+    fn run<G: Graph>(
+        &self,
+        mut merger: Merger<G>,
+        mut advance: impl FnMut(&mut Merger<G>, &mut Scratch<G>) -> Result<(), Stop>,
+    ) -> Result<Option<Draft>, Stop> {
         let mut scratch = Scratch::default();
         while !merger.blues.is_empty() {
-            budget.poll()?;
-            budget.allow(Limit::Cells, merger.n_cells())?;
-            merger.advance(&mut scratch, order);
-            if merger.n_reds() > bounds.states || scratch.work > bounds.work {
+            self.budget.poll()?;
+            if !self.tree.inputs.is_wide() {
+                self.budget.allow(Limit::Cells, merger.n_cells())?;
+            }
+            advance(&mut merger, &mut scratch)?;
+            if merger.n_reds() > self.bounds.states || scratch.work > self.bounds.work {
                 return Ok(None);
             }
         }
-        merger.draft(budget, &tree.inputs).map(Some)
-    })
+        merger.draft(self.budget, &self.tree.inputs).map(Some)
+    }
+
+    fn follow(&self, worth: &[i32], mut agenda: Agenda) -> Result<Option<Draft>, Stop> {
+        let merger = Merger::new(Hashed::new(self.tree, worth), self.tree.inputs.len());
+        self.run(merger, |merger, scratch| {
+            agenda.advance(self.budget, merger, scratch)
+        })
+    }
 }
 
 impl<G: Graph> Merger<G> {
-    /// Makes one merge or one promotion.
-    pub(super) fn advance(&mut self, scratch: &mut Scratch<G>, order: Order) {
-        let (blue, choice) = match order {
-            Order::Canonical => {
-                let blue = (0..self.blues.len()).min_by(|&left, &right| {
-                    self.compare_words(&self.blues[left], &self.blues[right])
-                });
-                let blue = blue.unwrap_or_default();
-                if self
-                    .candidates(scratch, blue, 0)
-                    .into_iter()
-                    .any(|rank| self.merge(scratch, blue, rank).is_some())
-                {
-                    return;
-                }
-                (blue, None)
-            }
-            Order::Heaviest => {
-                let blue = self.heaviest(|_| 1);
-                (blue, self.best_choice(scratch, blue))
-            }
-            Order::BestOfAll => self.best_of_all(scratch),
-        };
-        match choice {
-            Some(choice) => drop(self.merge(scratch, blue, choice.rank)),
-            None => self.promote(blue),
-        }
-    }
-
     /// The blue node whose weight is greatest when multiplied by its `factor`.
     pub(super) fn heaviest(&self, factor: impl Fn(NodeId) -> i64) -> usize {
         let key = |&number: &usize| {
@@ -124,7 +156,11 @@ impl<G: Graph> Merger<G> {
 
     /// The best merge, or a blue node that has none. Blue nodes are scored heaviest first, and
     /// those too light to win are not scored at all.
-    fn best_of_all(&mut self, scratch: &mut Scratch<G>) -> (usize, Option<Choice>) {
+    fn best_of_all(
+        &mut self,
+        budget: &Budget,
+        scratch: &mut Scratch<G>,
+    ) -> Result<(usize, Option<Choice>), Stop> {
         let keys = self
             .blues
             .iter()
@@ -137,12 +173,12 @@ impl<G: Graph> Merger<G> {
             if lead.is_some_and(|lead| lead >= weight) {
                 break;
             }
-            match self.best_choice(scratch, blue) {
-                None => return (blue, None),
+            match self.best_option(budget, scratch, blue)? {
+                None => return Ok((blue, None)),
                 Some(choice) if Some(i64::from(choice.score)) > lead => best = (blue, Some(choice)),
                 Some(_) => {}
             }
         }
-        best
+        Ok(best)
     }
 }

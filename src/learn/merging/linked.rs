@@ -1,7 +1,6 @@
-//! The layout for any alphabet: children are linked lists, so that memory does not grow with the
-//! number of symbols, and only red nodes have a full row.
+//! The layout for narrow alphabets: children are linked lists, and only red nodes have a full row.
 
-use super::graph::{BATCH, Graph, NodeId, Pairs, Pile, Standing};
+use super::graph::{BATCH, Edge, Graph, NodeId, Pairs, Pile, Standing};
 use crate::learn::Tree;
 use crate::learn::tree::{Mark, ROOT, UNMARKED};
 
@@ -125,6 +124,14 @@ impl Linked {
         }
     }
 
+    /// The edge that a cell of the red rows holds.
+    pub fn edge_at(&self, cell: u32) -> Edge {
+        Edge {
+            rank: cell / self.width as u32,
+            column: cell % self.width as u32,
+        }
+    }
+
     #[inline]
     pub fn row(&self, id: NodeId) -> Option<usize> {
         self.standing(id)
@@ -225,6 +232,18 @@ impl Graph for Linked {
                 self.nodes[parent as usize].first_child = sibling;
             }
         }
+    }
+
+    fn opened(&self, change: Change) -> impl Iterator<Item = Edge> {
+        let edge = match change {
+            Change::Filled { cell } => Some(self.edge_at(cell)),
+            Change::Marked(_) | Change::Adopted { .. } => None,
+        };
+        edge.into_iter()
+    }
+
+    fn columns(&self, _: NodeId) -> impl Iterator<Item = u32> {
+        0..self.width as u32
     }
 
     fn edge(&self, red: NodeId, column: usize) -> Option<(NodeId, Mark)> {

@@ -9,6 +9,7 @@ mod engine;
 mod exact;
 mod graph;
 mod greedy;
+mod hashed;
 mod linked;
 
 pub(super) use beam::{Beam, Evidence};
@@ -28,6 +29,9 @@ macro_rules! with_graph {
     ($tree:expr, $worth:expr, $graph:ident => $body:expr) => {
         if !$tree.marks_edges() && $tree.inputs.len() <= 2 {
             let $graph = super::binary::Binary::new($tree, $worth);
+            $body
+        } else if $tree.inputs.is_wide() {
+            let $graph = super::hashed::Hashed::new($tree, $worth);
             $body
         } else {
             let $graph = super::linked::Linked::new($tree, $worth);

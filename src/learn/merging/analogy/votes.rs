@@ -2,8 +2,8 @@
 //! systems repeat themselves: states differ in a flag, two inputs do the same, or their order does
 //! not matter. Each of these gives votes.
 
-use crate::learn::merging::engine::{Edge, Merger};
-use crate::learn::merging::graph::Graph;
+use crate::learn::merging::engine::Merger;
+use crate::learn::merging::graph::{Edge, Graph};
 use crate::learn::tree::{Mark, UNMARKED};
 
 /// What a state's vote is multiplied by for each input on which it is compared.

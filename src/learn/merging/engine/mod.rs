@@ -1,12 +1,18 @@
 //! The red-blue engine: trying, making and refusing merges.
 
+mod agenda;
+mod places;
+mod queue;
 mod trail;
+mod watches;
 
 use std::cmp::Ordering;
 
+pub use agenda::Agenda;
+pub use queue::Queue;
 pub use trail::{Play, Trail};
 
-use super::graph::{BATCH, Graph, NodeId, Pairs, Pile, Sieve, Standing};
+use super::graph::{BATCH, Edge, Graph, NodeId, Pairs, Pile, Sieve, Standing};
 use crate::base::{Alphabet, Budget, Stop};
 use crate::learn::tree::{Draft, Mark, ROOT, UNMARKED};
 
@@ -19,8 +25,6 @@ pub struct Merger<G> {
     /// In the order of their promotion, which is their rank.
     reds: Vec<Red>,
     pub blues: Vec<Blue>,
-    /// For each rank and column, whether that edge has been given its blue node.
-    is_seen: Vec<bool>,
     n_merges: u32,
     /// Keeping weights takes time, which an order that never asks for them can save.
     pub keeps_weights: bool,
@@ -31,13 +35,6 @@ struct Red {
     node: NodeId,
     access: Edge,
     depth: u32,
-}
-
-/// An edge out of a red node.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub struct Edge {
-    pub rank: u32,
-    pub column: u32,
 }
 
 #[derive(Clone)]
@@ -52,10 +49,31 @@ pub struct Blue {
     scored_at: u32,
 }
 
+impl Blue {
+    fn new(node: NodeId, edge: Edge, n_merges: u32) -> Blue {
+        Blue {
+            node,
+            edge,
+            options: Vec::new(),
+            n_tried: 0,
+            scored_at: n_merges,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub rank: u32,
     pub score: i32,
+}
+
+/// Of options in the order of their ranks. A tie goes to the oldest red node.
+fn best_of(options: &[Choice]) -> Option<Choice> {
+    options
+        .iter()
+        .rev()
+        .max_by_key(|choice| choice.score)
+        .copied()
 }
 
 /// Buffers that outlive a fold, and a count of the work done in them.
@@ -65,6 +83,7 @@ pub struct Scratch<G: Graph> {
     sieve: Sieve,
     /// The nodes that the last merge reweighed, parents first, and how they stood before.
     reweighed: Vec<(NodeId, Standing)>,
+    opened: Vec<Edge>,
     /// A bit for each node, set only within `note_touched`.
     is_touched: Vec<u64>,
     /// Pairs of nodes folded, which measures time without a clock.
@@ -78,6 +97,7 @@ impl<G: Graph> Default for Scratch<G> {
             log: Pile::default(),
             sieve: Sieve::default(),
             reweighed: Vec::new(),
+            opened: Vec::new(),
             is_touched: Vec::new(),
             work: 0,
         }
@@ -91,7 +111,6 @@ impl<G: Graph> Merger<G> {
             width,
             reds: Vec::new(),
             blues: Vec::new(),
-            is_seen: Vec::new(),
             n_merges: 0,
             keeps_weights: true,
         };
@@ -143,9 +162,9 @@ impl<G: Graph> Merger<G> {
         self.graph.standing(blue.node).weight()
     }
 
-    /// Compares the words that now reach two blue nodes, by length and then by alphabet.
-    pub fn compare_words(&self, left: &Blue, right: &Blue) -> Ordering {
-        let (mut left, mut right) = (left.edge, right.edge);
+    /// Compares the words that reach two red nodes, by length and then by alphabet.
+    fn compare_words(&self, left: u32, right: u32) -> Ordering {
+        let [mut left, mut right] = [left, right].map(|rank| Edge { rank, column: 0 });
         let red = |edge: Edge| self.reds[edge.rank as usize];
         red(left).depth.cmp(&red(right).depth).then_with(|| {
             while left.rank != right.rank {
@@ -168,30 +187,31 @@ impl<G: Graph> Merger<G> {
         let rank = self.reds.len() as u32;
         self.graph.make_red(red.node, rank);
         self.reds.push(red);
-        self.is_seen.resize(self.reds.len() * self.width, false);
-        self.find_blues(rank);
+        let n_blues = self.blues.len();
+        let columns = self.graph.columns(red.node);
+        let blues = columns.filter_map(|column| {
+            let (node, _) = self.graph.edge(red.node, column as usize)?;
+            Some(Blue::new(node, Edge { rank, column }, self.n_merges))
+        });
+        self.blues.extend(blues);
+        self.blues[n_blues..].sort_unstable_by_key(|blue| blue.edge);
     }
 
-    fn find_blues(&mut self, rank: u32) {
-        for column in 0..self.width {
-            let is_seen = &mut self.is_seen[rank as usize * self.width + column];
-            if !*is_seen
-                && let Some((node, _)) = self.graph.edge(self.reds[rank as usize].node, column)
-            {
-                *is_seen = true;
-                let edge = Edge {
-                    rank,
-                    column: column as u32,
-                };
-                self.blues.push(Blue {
-                    node,
-                    edge,
-                    options: Vec::new(),
-                    n_tried: 0,
-                    scored_at: self.n_merges,
-                });
-            }
+    /// Lists the blue nodes that the last merge hung on red ones.
+    fn find_blues(&mut self, scratch: &mut Scratch<G>) {
+        for &change in scratch.log.as_slice() {
+            self.graph
+                .opened(change)
+                .for_each(|edge| scratch.opened.push(edge));
         }
+        scratch.opened.sort_unstable();
+        scratch.opened.dedup();
+        self.blues
+            .extend(scratch.opened.drain(..).filter_map(|edge| {
+                let red = self.reds[edge.rank as usize].node;
+                let (node, _) = self.graph.edge(red, edge.column as usize)?;
+                Some(Blue::new(node, edge, self.n_merges))
+            }));
     }
 
     /// Folds the tree of `node` into a red node, breadth first, since conflicts are mostly near
@@ -268,20 +288,18 @@ impl<G: Graph> Merger<G> {
         };
         self.blues.swap_remove(blue);
         self.n_merges += 1;
-        let mut ranks = self.note_touched(scratch);
-        scratch
-            .reweighed
-            .iter()
-            .rev()
-            .for_each(|&(node, _)| self.graph.reweigh(node));
-        ranks.sort_unstable();
-        ranks.into_iter().for_each(|rank| self.find_blues(rank));
+        if self.keeps_weights {
+            self.note_touched(scratch);
+            let touched = scratch.reweighed.iter().rev();
+            touched.for_each(|&(node, _)| self.graph.reweigh(node));
+        }
+        self.find_blues(scratch);
         Some(score)
     }
 
-    /// Lists the nodes that the last fold went into, once each: the ranks of the red ones as the
-    /// result, and the others in `reweighed`. A parent is first met before any of its children.
-    fn note_touched(&self, scratch: &mut Scratch<G>) -> Vec<u32> {
+    /// Lists in `reweighed` the nodes that the last fold went into and that are not red, once each.
+    /// A parent is first met before any of its children.
+    fn note_touched(&self, scratch: &mut Scratch<G>) {
         let Scratch {
             pairs,
             reweighed,
@@ -299,18 +317,17 @@ impl<G: Graph> Merger<G> {
                 reweighed.push((into, self.graph.standing(into)));
             }
         }
-        let mut ranks = Vec::new();
         reweighed.retain(|&(node, standing)| {
             is_touched[node as usize / 64] = 0;
-            let rank = standing.rank();
-            ranks.extend(rank);
-            rank.is_none() && self.keeps_weights
+            standing.rank().is_none()
         });
-        ranks
     }
 
     /// The ranks from `first` on that a blue node may merge with, in order. Some may still fail.
     pub fn candidates(&self, scratch: &mut Scratch<G>, blue: usize, first: u32) -> Vec<u32> {
+        if !G::SIFTS {
+            return (first..self.reds.len() as u32).collect();
+        }
         let mut reds: Vec<NodeId> = self.reds[first as usize..]
             .iter()
             .map(|red| red.node)
@@ -325,39 +342,54 @@ impl<G: Graph> Merger<G> {
 
     /// Brings a blue node's options up to date, and gives the best; ties go to the oldest red node.
     pub fn best_choice(&mut self, scratch: &mut Scratch<G>, blue: usize) -> Option<Choice> {
+        self.best_option(&Budget::default(), scratch, blue).ok()?
+    }
+
+    /// Brings a blue node's options up to date, and gives the best.
+    pub fn best_option(
+        &mut self,
+        budget: &Budget,
+        scratch: &mut Scratch<G>,
+        blue: usize,
+    ) -> Result<Option<Choice>, Stop> {
         let mut options = std::mem::take(&mut self.blues[blue].options);
         if self.blues[blue].scored_at != self.n_merges {
-            options.retain_mut(|choice| {
-                self.try_merge(scratch, blue, choice.rank)
-                    .map(|score| choice.score = score)
-                    .is_some()
-            });
+            let mut n_kept = 0;
+            for place in 0..options.len() {
+                budget.poll_at(place + 1)?;
+                let rank = options[place].rank;
+                if let Some(score) = self.try_merge(scratch, blue, rank) {
+                    options[n_kept] = Choice { rank, score };
+                    n_kept += 1;
+                }
+            }
+            options.truncate(n_kept);
         }
         for rank in self.candidates(scratch, blue, self.blues[blue].n_tried) {
+            budget.poll_at(rank as usize + 1)?;
             options.extend(
                 self.try_merge(scratch, blue, rank)
                     .map(|score| Choice { rank, score }),
             );
         }
-        let best = options
-            .iter()
-            .rev()
-            .max_by_key(|choice| choice.score)
-            .copied();
+        let best = best_of(&options);
         let blue = &mut self.blues[blue];
         (blue.options, blue.n_tried, blue.scored_at) =
             (options, self.reds.len() as u32, self.n_merges);
-        best
+        Ok(best)
     }
 
     /// The red core as a machine, numbered canonically. There must be no blue node left.
     pub fn draft(&self, budget: &Budget, inputs: &Alphabet) -> Result<Draft, Stop> {
         let label = |&node: &NodeId| self.graph.state_mark(node);
-        Ok(
-            Draft::explore(budget, inputs.clone(), ROOT, label, |&node, column| {
-                Ok(self.graph.edge(node, column))
-            })?
-            .0,
-        )
+        let edges = |&node: &NodeId, edges: &mut Vec<_>| {
+            edges.extend(self.graph.columns(node).filter_map(|column| {
+                let (target, mark) = self.graph.edge(node, column as usize)?;
+                Some((column as usize, target, mark))
+            }));
+            edges.sort_unstable();
+            Ok(())
+        };
+        Ok(Draft::explore_edges(budget, inputs.clone(), ROOT, label, edges)?.0)
     }
 }

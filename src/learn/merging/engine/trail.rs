@@ -86,9 +86,7 @@ impl<G: Graph> Trail<G> {
 
     fn retract(&mut self, step: Step) {
         let merger = &mut self.merger;
-        for Blue { edge, .. } in merger.blues.drain(step.n_blues - 1..) {
-            merger.is_seen[edge.rank as usize * merger.width + edge.column as usize] = false;
-        }
+        merger.blues.truncate(step.n_blues - 1);
         let Blue { node, edge, .. } = step.blue;
         merger.blues.push(step.blue);
         merger.blues.swap(step.play.blue as usize, step.n_blues - 1);
