@@ -36,7 +36,7 @@ fn find<O>(row: &[Entry<O>], column: usize) -> Result<usize, usize> {
 impl<O: Copy> Cells<O> {
     /// No rows yet.
     pub fn new(alphabet: &Alphabet) -> Cells<O> {
-        if false && alphabet.is_wide() {
+        if alphabet.is_wide() {
             Cells::Sparse {
                 rows: Vec::new(),
                 n_entries: 0,

@@ -23,9 +23,12 @@ pub struct Automaton<S, O> {
     alphabet: Alphabet,
     /// One for each state; never empty.
     labels: Vec<S>,
-    /// A row for each state and a column for each symbol.
     cells: Cells<O>,
     names: Option<Arc<[String]>>,
+    /// In an observation tree, whether no example labels a state.
+    unlabelled: Option<Arc<[bool]>>,
+    /// What a Moore machine gives before any input, which its transitions cannot say.
+    first_output: Option<Symbol>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -46,6 +49,8 @@ impl<S: Label, O: Label> Automaton<S, O> {
             labels: vec![start],
             cells,
             names: None,
+            unlabelled: None,
+            first_output: None,
         }
     }
 
@@ -118,6 +123,7 @@ impl<S: Label, O: Label> Automaton<S, O> {
         self.labels.push(label);
         self.cells.add_row();
         self.names = None;
+        self.unlabelled = None;
         Ok(self.labels.len() as State - 1)
     }
 
@@ -183,6 +189,29 @@ impl<S: Label, O: Label> Automaton<S, O> {
         }
     }
 
+    /// Marks the states of an observation tree that no example labels, in order.
+    pub fn with_unlabelled(mut self, marks: impl IntoIterator<Item = bool>) -> Self {
+        self.unlabelled = Some(marks.into_iter().collect());
+        self
+    }
+
+    pub fn is_unlabelled(&self, state: State) -> bool {
+        self.unlabelled
+            .as_ref()
+            .is_some_and(|marks| marks[state as usize])
+    }
+
+    pub fn with_first_output(self, first_output: Option<Symbol>) -> Self {
+        Automaton {
+            first_output,
+            ..self
+        }
+    }
+
+    pub fn first_output(&self) -> Option<Symbol> {
+        self.first_output
+    }
+
     pub fn alphabet(&self) -> &Alphabet {
         &self.alphabet
     }
@@ -204,14 +233,6 @@ impl<S: Label, O: Label> Automaton<S, O> {
             || format!("q{state}"),
             |names| names[state as usize].clone(),
         )
-    }
-
-    #[inline]
-    pub fn row(&self, state: State) -> &[Option<(State, O)>] {
-        let Cells::Dense { width, cells } = &self.cells else {
-            unreachable!()
-        };
-        &cells[state as usize * width..][..*width]
     }
 
     /// What the `cells` limit counts: a cell for each state and symbol, or over a wide alphabet one
@@ -285,6 +306,8 @@ impl<S: Label, O: Label> Automaton<S, O> {
             alphabet: self.alphabet.clone(),
             labels: self.labels.iter().map(|&old| label(old)).collect(),
             names: self.names.clone(),
+            unlabelled: None,
+            first_output: self.first_output,
         }
     }
 
@@ -311,13 +334,18 @@ impl<S: Label, O: Label> Automaton<S, O> {
             numbers: vec![State::MAX; self.n_states()],
         };
         old.number(start);
-        let automaton = Self::explore_keys(
+        let mut automaton = Self::explore_keys(
             budget,
             alphabet.clone(),
             &mut old,
             |&state| self.label(state),
             edges,
         )?;
+        automaton.first_output = self.first_output;
+        if self.unlabelled.is_some() {
+            automaton = automaton
+                .with_unlabelled(old.states.iter().map(|&state| self.is_unlabelled(state)));
+        }
         Ok(match self.names {
             Some(_) => automaton.with_names(old.states.into_iter().map(|state| self.name(state))),
             None => automaton,

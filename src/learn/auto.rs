@@ -80,7 +80,7 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     search.conclude(budget)
 }
 
-/// A consistent machine with the fewest states that a complete one can have.
+/// A consistent machine with the fewest states, where a transition may be missing.
 pub fn minimal(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     let tree = Tree::for_merging(budget, sample)?;
     Ok(Learned {

@@ -93,6 +93,10 @@ impl<'a> Tree<'a> {
         Ok(tree)
     }
 
+    pub(super) fn sample(&self) -> &'a [Example] {
+        self.traces.sample
+    }
+
     pub fn n_nodes(&self) -> usize {
         self.mark_counts.iter().sum()
     }
@@ -175,9 +179,11 @@ impl<'a> Tree<'a> {
                 }
             )
         };
-        Ok(self
-            .machine(&draft)
-            .with_names(draft.states().map(name).collect()))
+        let is_unlabelled = |state| draft.label(state) == UNMARKED;
+        let named = dfa(&draft).with_names(draft.states().map(name));
+        Ok(named
+            .with_unlabelled(draft.states().map(is_unlabelled))
+            .into())
     }
 
     fn mealy(&self, draft: &Draft) -> Mealy {
@@ -194,8 +200,7 @@ impl<'a> Tree<'a> {
 
     pub(super) fn machine(&self, draft: &Draft) -> Machine {
         if self.kind == Kind::Dfa {
-            let dfa: Dfa = draft.map(|mark| mark == ACCEPT, |edge| Some((edge.to, ())));
-            return dfa.into();
+            return dfa(draft).into();
         }
         let mealy = self.mealy(draft);
         let turing = (self.kind == Kind::Turing)
@@ -208,7 +213,7 @@ impl<'a> Tree<'a> {
     pub(super) fn conclude(&self, budget: &Budget, draft: &Draft) -> Result<Learned, Failure> {
         Ok(Learned {
             looks_memorised: self.looks_memorised(draft),
-            ..Learned::replayed(budget, self.machine(draft), self.traces.sample)?
+            ..Learned::replayed(budget, self.machine(draft), self.sample())?
         })
     }
 
@@ -262,6 +267,10 @@ impl<'a> Tree<'a> {
     pub(super) fn looks_memorised(&self, draft: &Draft) -> bool {
         draft.n_states() > 2 && self.description_bits(draft) > self.observed_bits()
     }
+}
+
+fn dfa(draft: &Draft) -> Dfa {
+    draft.map(|mark| mark == ACCEPT, |edge| Some((edge.to, ())))
 }
 
 /// What a trace says of the node that its first `depth` symbols lead to.
