@@ -9,7 +9,7 @@ use crate::eval::convert::{Either, Function};
 use crate::eval::family::Family;
 use crate::eval::language::Language;
 use crate::eval::learner::{
-    AUTO, BY_TELLTALES, DESCRIPTIVE, ENUMERATION, GENERATOR, Learner, Procedure, TESTABLE, Task,
+    AUTO, BY_TELLTALES, DESCRIPTIVE, ENUMERATION, GENERATOR, Learner, Procedure, TESTABLE,
     Telltales, by_telltales, descriptive, enumeration, generator, iterative, passive, testable,
 };
 use crate::eval::learner::{Settings, TIMED_ENUMERATION};
@@ -73,7 +73,7 @@ builtins! {
             (None, effort) => Patience::Effort(effort.unwrap_or(60)),
             _ => return Err("give `seconds` or `effort`, not both".into()),
         };
-        Ok(merging(&SEARCH, tolerate, move |budget, sample| learn::search(budget, sample, patience)))
+        Ok(merging(&SEARCH, tolerate, move |budget, sample| learn::search(budget, sample, patience)).with_settings([seconds.into(), effort.into()]))
     }
 
     /// The least strictly `k`-testable language that holds the positive words: a word is in it if
@@ -175,7 +175,7 @@ builtins! {
     /// > check guess(rpni, [+"", -"a", +"aa"]) == regex("(aa)*")
     fn guess(cx, learner: Arc<Learner>, examples: Arc<Presentation>, family: Option<Arc<Family>>) -> Value {
         let seen = examples.all(cx)?;
-        let task = examples.shape.kind.map_or(Task { kind: None, family: family.clone() }, |kind| learner.task(kind, family));
+        let task = learner.task_for(&examples, family);
         Ok(learner.start(cx, &task)?.guess(cx, &seen)?.value)
     }
 }
