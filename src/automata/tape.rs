@@ -101,6 +101,13 @@ impl Execution {
         }
     }
 
+    /// Begins again, on an input over the machine's own symbols.
+    pub(super) fn restart(&mut self, input: &[Symbol]) {
+        let column = |&symbol| self.symbols.column(symbol).unwrap_or_default() as u32;
+        self.tape = input.iter().map(column).chain([self.blank]).collect();
+        (self.head, self.origin, self.row, self.n_steps, self.ending) = (0, 0, 0, 0, None);
+    }
+
     /// Takes up to `most` more steps, and says how the run ended if it has.
     pub fn advance(&mut self, budget: &Budget, most: u64) -> Result<Option<Ending>, Stop> {
         self.drive(budget, most, |_, _, _| {})

@@ -1,7 +1,7 @@
 //! Holding a machine, or a tape, against an example.
 
 use super::{End, Example, Observation, Trajectory};
-use crate::automata::{Dfa, Ending, Execution, Machine, Mealy, Turing};
+use crate::automata::{Dfa, Ending, Machine, Mealy, Turing};
 use crate::base::text::counted;
 use crate::base::{Budget, Stop, Symbol};
 
@@ -100,7 +100,7 @@ fn wrong_step(
     input: &[Symbol],
     seen: &Trajectory,
 ) -> Result<Option<String>, Stop> {
-    let mut execution = Execution::new(turing, input);
+    let mut execution = turing.start(budget, input)?;
     let (mut expected, mut departure) = ((1..).zip(seen.iter()), None);
     // A run that was stuck is held against a machine that may go on.
     let most = seen.len() + usize::from(seen.stuck().is_some());

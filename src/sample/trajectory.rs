@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::automata::{Ending, Execution, Step, Turing};
+use crate::automata::{Ending, Step, Turing};
 use crate::base::{Budget, Stop, Symbol, Word};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -51,7 +51,7 @@ impl Trajectory {
         input: &[Symbol],
         most: u64,
     ) -> Result<Option<Trajectory>, Stop> {
-        let (mut execution, mut steps) = (Execution::new(machine, input), Vec::new());
+        let (mut execution, mut steps) = (machine.start(budget, input)?, Vec::new());
         // Being stuck at once is only found out by trying a step.
         let ending = execution.advance_watched(budget, most.max(1), |step| steps.push(step))?;
         Ok(ending.map(|ending| Trajectory {

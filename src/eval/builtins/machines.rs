@@ -164,7 +164,7 @@ builtins! {
     /// > check not halts(turing { start s; s: _ / R -> s }, "", within: 1000)
     fn halts(cx, machine: Arc<Turing>, input: Word, within: u64) -> bool {
         cx.budget.allow(crate::base::Limit::Steps, within as usize)?;
-        Ok(matches!(crate::automata::Execution::new(&machine, &input).advance(&cx.budget, within)?, Some(Ending::Halted(_))))
+        Ok(matches!(machine.start(&cx.budget, &input)?.advance(&cx.budget, within)?, Some(Ending::Halted(_))))
     }
 
     /// The observation tree of a sample: a DFA, in which a state that no example labels has a name

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::automata::{Automaton, Execution, Label, Machine, Mealy, State, Turing};
+use crate::automata::{Automaton, Label, Machine, Mealy, State, Turing};
 use crate::base::{Budget, Element, Limit, Word};
 use crate::eval::presentation::Presentation;
 use crate::eval::table::Table;
@@ -37,7 +37,7 @@ builtins! {
             };
             match &machine {
                 Machine::Turing(turing) => {
-                    let ending = Execution::new(turing, input).advance_watched(&cx.budget, cx.budget.ceiling(Limit::Steps), |step| read(step.read))?;
+                    let ending = turing.start(&cx.budget, input)?.advance_watched(&cx.budget, cx.budget.ceiling(Limit::Steps), |step| read(step.read))?;
                     ending.ok_or(cx.budget.exceeded(Limit::Steps))?;
                 }
                 _ => input.iter().copied().for_each(read),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use crate::automata::{Machine, Turing};
 use crate::base::Word;
 use crate::check::{Evident, Shape, Type};
-use crate::eval::Value;
 use crate::eval::convert::{Either, FromValue, Function, List, Whole};
 use crate::eval::language::Language;
 use crate::eval::presentation::{InputSource, Presentation, Watching};
+use crate::eval::{Interpreter, Value};
 use crate::sample::{Example, ExampleKind};
 
 type Subject = Function<(Value,), Value>;
@@ -32,10 +32,10 @@ builtins! {
         Presentation::informant(cx, language, inputs.ordered(keep_order, seed)?, seed)
     }
 
-    /// What a machine or a function gives on each input on which it gives anything. The inputs come
-    /// by length and then by alphabet, at random with a `seed`, or as listed with `keep_order`.
-    /// `encode` turns a function's inputs and outputs into words. Runs are dovetailed, so a slow one
-    /// comes later, and one that never ends holds nothing up.
+    /// What a machine or a function gives on each input on which it gives anything; a note counts
+    /// the others. The inputs come by length and then by alphabet, at random with a `seed`, or as
+    /// listed with `keep_order`. `encode` turns a function's inputs and outputs into words. Runs are
+    /// dovetailed, so a slow one comes later, and one that never ends holds nothing up.
     /// > check take(io(fn(w) = reverse(w), inputs: ["ab"]), 1) == ["ab" -> "ba"]
     /// > check take(io(fn(n) = n + 1, inputs: [3], encode: fn(n) = digits(n, base: 2)), 1) == ["11" -> "100"]
     #[refine(pairs_or_labels)]
@@ -56,7 +56,8 @@ builtins! {
         Presentation::watched(cx, watching, inputs.ordered(keep_order, seed)?, seed)
     }
 
-    /// Like `io`, with what a Turing machine reads, writes and moves at each step, up to the halt.
+    /// Like `io`, with what a Turing machine reads, writes and moves at each step, and how the run
+    /// ends: in which halting state, or stuck on which symbol. Only runs that do not end are left out.
     /// > check trajectories(turing { start s; s: a / b R -> halt }, inputs: ["a"])[0].steps == [("a", "b", "R")]
     #[refine(|arguments| shaped(ExampleKind::Trajectories, &arguments[1]))]
     fn trajectories(cx, machine: Arc<Turing>, inputs: InputSource, seed: Option<u64>, keep_order: bool = false) -> Presentation {
@@ -69,7 +70,7 @@ builtins! {
     fn stream(_, nth: Function<(u64,), Option<Example>>) -> Presentation {
         Ok(Presentation::generated(UNKNOWN, move |_| {
             let (nth, mut numbers) = (nth.clone(), 0u64..);
-            Ok(Box::new(move |cx| nth.call(cx, [numbers.next().into()])))
+            Ok(move |cx: &mut Interpreter| nth.call(cx, [numbers.next().into()]))
         }))
     }
 
@@ -79,7 +80,7 @@ builtins! {
     fn unfold(_, start: Value, step: Function<(Value,), Option<(Example, Value)>>) -> Presentation {
         Ok(Presentation::generated(UNKNOWN, move |_| {
             let (step, mut state) = (step.clone(), start.clone());
-            Ok(Box::new(move |cx| Ok(step.call(cx, [std::mem::take(&mut state)])?.map(|(example, next)| (example, state = next).0))))
+            Ok(move |cx: &mut Interpreter| Ok(step.call(cx, [std::mem::take(&mut state)])?.map(|(example, next)| (example, state = next).0)))
         }))
     }
 

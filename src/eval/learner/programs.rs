@@ -31,6 +31,8 @@ pub struct Programs {
     pairs: Vec<Pair>,
     /// The position of each input's first example.
     firsts: FxHashMap<Word, usize>,
+    /// The one halting state that trajectories may name.
+    halt: Option<Symbol>,
     n_read: usize,
     search: Option<Box<dyn Enumeration>>,
     guess: Guess,
@@ -44,6 +46,7 @@ impl Programs {
             symbols,
             pairs: Vec::new(),
             firsts: FxHashMap::default(),
+            halt: None,
             n_read: 0,
             search: None,
             guess: Guess::none("there are no examples"),
@@ -59,6 +62,18 @@ impl Programs {
                 seen[position].place(position)
             )
         };
+        if let Some(run) = example.trajectory() {
+            let halt = run
+                .halt()
+                .map(|name| (*self.halt.get_or_insert(name), name));
+            if example.output().is_none() || halt.is_some_and(|(first, name)| first != name) {
+                return Err(format!(
+                    "with `time:`, `enumeration` learns from outputs alone, and those do not tell how {} ends; without `time:` it learns the steps and their end",
+                    named(position)
+                )
+                .into());
+            }
+        }
         let (input, output) = example
             .input
             .as_word()

@@ -47,7 +47,7 @@ impl Presentation {
             },
             move |cx| {
                 let (mut inputs, language) = (source.open(cx, seed)?, labelled_by.clone());
-                Ok(Box::new(move |cx| {
+                Ok(move |cx: &mut Interpreter| {
                     let Some(input) = inputs.next(cx)? else {
                         return Ok(None);
                     };
@@ -59,7 +59,7 @@ impl Presentation {
                         input,
                         label.map_or(Observation::Member, Observation::Label),
                     )))
-                }))
+                })
             },
         ))
     }

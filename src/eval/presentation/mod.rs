@@ -2,10 +2,11 @@
 
 mod generated;
 mod observe;
+mod omissions;
 mod order;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 
@@ -17,16 +18,33 @@ use crate::base::text::counted;
 use crate::base::{Limit, Rng};
 use crate::check::{Shape, messages};
 use crate::sample::{Example, kind_of};
+use crate::syntax::Severity;
 
-/// Gives the next example, or none at the end.
-pub type Stream = Box<dyn FnMut(&mut Interpreter) -> Outcome<Option<Example>>>;
+/// One pass through a generated presentation.
+pub trait Stream {
+    /// The next example, or none at the end.
+    fn next(&mut self, cx: &mut Interpreter) -> Outcome<Option<Example>>;
 
-type Open = dyn Fn(&mut Interpreter) -> Outcome<Stream> + Send + Sync;
+    /// What the examples so far do not show.
+    fn remarks(&self) -> Vec<(Severity, String)> {
+        Vec::new()
+    }
+}
+
+impl<F: FnMut(&mut Interpreter) -> Outcome<Option<Example>>> Stream for F {
+    fn next(&mut self, cx: &mut Interpreter) -> Outcome<Option<Example>> {
+        self(cx)
+    }
+}
+
+type Open = dyn Fn(&mut Interpreter) -> Outcome<Box<dyn Stream>> + Send + Sync;
 
 pub struct Presentation {
     /// `is_endless` also where no end is known.
     pub shape: Shape,
     supply: Supply,
+    /// The remarks that have been made, so that reading it again does not repeat them.
+    said: Mutex<FxHashSet<String>>,
 }
 
 enum Supply {
@@ -42,17 +60,19 @@ impl Presentation {
                 is_endless: false,
             },
             supply: Supply::Stored(examples),
+            said: Mutex::default(),
         })
     }
 
     /// Each stream that `open` gives starts from the beginning, and gives the same examples.
-    pub fn generated(
+    pub fn generated<S: Stream + 'static>(
         shape: Shape,
-        open: impl Fn(&mut Interpreter) -> Outcome<Stream> + Send + Sync + 'static,
+        open: impl Fn(&mut Interpreter) -> Outcome<S> + Send + Sync + 'static,
     ) -> Presentation {
         Presentation {
             shape,
-            supply: Supply::Generated(Box::new(open)),
+            supply: Supply::Generated(Box::new(move |cx| Ok(Box::new(open(cx)?)))),
+            said: Mutex::default(),
         }
     }
 
@@ -68,14 +88,24 @@ impl Presentation {
         let mut stream = open(cx)?;
         let (mut examples, mut n_symbols) = (Vec::new(), 0);
         while examples.len() < count
-            && let Some(example) = stream(cx)?
+            && let Some(example) = stream.next(cx)?
         {
-            n_symbols += example.input.size();
+            n_symbols += example.input.size() + example.trajectory().map_or(0, |steps| steps.len());
             examples.push(example);
             cx.budget.count(Limit::Items, examples.len())?;
             cx.budget.allow(Limit::Cells, n_symbols)?;
         }
+        for (severity, text) in stream.remarks() {
+            self.remark(cx, severity, text);
+        }
         Ok(examples.into())
+    }
+
+    fn remark(&self, cx: &Interpreter, severity: Severity, text: String) {
+        let mut said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
+        if said.insert(text.clone()) {
+            cx.remark(severity, text);
+        }
     }
 
     pub fn all(&self, cx: &mut Interpreter) -> Outcome<Arc<Vec<Example>>> {
@@ -88,20 +118,35 @@ impl Presentation {
 
     /// What a statement with `for count` reads: past its end, a presentation repeats.
     pub fn read(&self, cx: &mut Interpreter, count: Option<usize>) -> Outcome<Arc<Vec<Example>>> {
+        Ok(self.read_with_remark(cx, count)?.0)
+    }
+
+    /// Like [`Presentation::read`], with a sentence that says so if the examples repeat.
+    pub fn read_with_remark(
+        &self,
+        cx: &mut Interpreter,
+        count: Option<usize>,
+    ) -> Outcome<(Arc<Vec<Example>>, Option<String>)> {
         let Some(count) = count else {
             return if self.shape.is_endless {
                 Err(messages::ENDLESS.into())
             } else {
-                self.all(cx)
+                Ok((self.all(cx)?, None))
             };
         };
         cx.allow_items(count)?;
         let examples = self.up_to(cx, count)?;
-        Ok(if examples.len() == count {
-            examples
-        } else {
-            Arc::new(examples.iter().cycle().take(count).cloned().collect())
-        })
+        if examples.len() == count {
+            return Ok((examples, None));
+        }
+        let remark = (1..count).contains(&examples.len()).then(|| {
+            format!(
+                "the examples repeat: the presentation ends after {}",
+                counted(examples.len(), "example")
+            )
+        });
+        let repeated = examples.iter().cycle().take(count).cloned().collect();
+        Ok((Arc::new(repeated), remark))
     }
 
     /// The training part and the test part, which has the share `test` of the different inputs.

@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::omissions::{Omissions, Reason};
 use super::{InputSource, Inputs, Presentation, Stream};
-use crate::automata::{Execution, Machine};
-use crate::base::text::{counted, grouped};
-use crate::base::{Element, Limit, Rng, Stop, Word};
+use crate::automata::{Ending, Execution, Machine, Step};
+use crate::base::text::{counted, grouped, listed};
+use crate::base::{Element, Limit, Rng, Stop, Symbol, Word};
 use crate::check::Shape;
 use crate::eval::{Cause, Interpreter, Outcome, Value};
-use crate::sample::{Example, ExampleKind, Observation};
+use crate::sample::{Example, ExampleKind, Observation, Trajectory};
 use crate::syntax::Severity;
 
 /// What is watched, and how.
@@ -36,8 +37,8 @@ enum Run {
 }
 
 enum Progress {
-    /// After so many steps, with an output or none.
-    Ended(u64, Value),
+    /// After so many steps, with an output or the reason for having none.
+    Ended(u64, Result<Value, Reason>),
     /// It used so many.
     Running(u64),
     /// It went deeper than a function may.
@@ -58,9 +59,10 @@ impl Watching {
 
     fn begin(&self, cx: &mut Interpreter, input: &Element) -> Outcome<Run> {
         Ok(match &self.subject {
-            Value::Machine(Machine::Turing(turing)) => Run::Tape(
-                Execution::new(turing, &cx.convert::<Word>(&input.clone().into())?).into(),
-            ),
+            Value::Machine(Machine::Turing(turing)) => Run::Tape({
+                let input: Word = cx.convert(&input.clone().into())?;
+                turing.start(&cx.budget, &input)?.into()
+            }),
             _ => Run::Calls(FIRST_CALLS),
         })
     }
@@ -68,7 +70,19 @@ impl Watching {
     fn advance(&self, cx: &mut Interpreter, input: &Element, run: &mut Run) -> Outcome<Progress> {
         match run {
             Run::Tape(execution) => Ok(match execution.advance(&cx.budget, SLICE)? {
-                Some(_) => Progress::Ended(execution.n_steps(), execution.output().into()),
+                Some(ending) => {
+                    let output = execution
+                        .output()
+                        .map(Value::from)
+                        .ok_or_else(|| match ending {
+                            Ending::Stuck => Reason::Stuck,
+                            Ending::Halted(_) if execution.tape().contains(&Symbol::BLANK) => {
+                                Reason::GapOnTape
+                            }
+                            Ending::Halted(_) => Reason::OutsideAlphabet,
+                        });
+                    Progress::Ended(execution.n_steps(), output)
+                }
                 None => Progress::Running(SLICE),
             }),
             Run::Calls(allowed) => {
@@ -76,14 +90,18 @@ impl Watching {
                 match cx.within(*allowed, |cx| {
                     cx.call(&self.subject, [input.clone().into()])
                 }) {
-                    Ok(Some(output)) => Ok(Progress::Ended(
-                        if let Value::Machine(_) = self.subject {
-                            input.size() as u64
+                    Ok(Some(output)) => {
+                        let (n_steps, reason) = match self.subject {
+                            Value::Machine(_) => (input.size() as u64, Reason::NoTransition),
+                            _ => (cx.n_calls - before, Reason::GivesNone),
+                        };
+                        let output = if output.is_none() {
+                            Err(reason)
                         } else {
-                            cx.n_calls - before
-                        },
-                        output,
-                    )),
+                            Ok(output)
+                        };
+                        Ok(Progress::Ended(n_steps, output))
+                    }
                     Ok(None) => Ok(Progress::Running(std::mem::replace(
                         allowed,
                         allowed.saturating_mul(2),
@@ -102,7 +120,7 @@ impl Watching {
         }
     }
 
-    fn example(
+    fn pair(
         &self,
         cx: &mut Interpreter,
         rng: &mut Rng,
@@ -110,7 +128,7 @@ impl Watching {
         n_steps: u64,
         output: Value,
     ) -> Outcome<Example> {
-        let mut word = |value: Value| {
+        let mut word = |value: Value| -> Outcome<Word> {
             let encoded = self
                 .encoding
                 .as_ref()
@@ -123,82 +141,146 @@ impl Watching {
                 .into()
             })
         };
-        let (input, output): (Word, Outcome<Word>) = (word(input.into())?, word(output));
-        let observation = match (self.kind, &self.subject) {
-            (ExampleKind::Trajectories, Value::Machine(Machine::Turing(turing))) => {
-                Observation::Steps(
-                    crate::sample::Trajectory::observed(&cx.budget, turing, &input, n_steps)?
-                        .ok_or("a fault in ilp: a run ended only once")?,
-                )
-            }
-            (ExampleKind::Timed, _) => Observation::Output(
-                output?,
-                Some(
-                    (n_steps as f64 * self.scale * (1.0 + self.slack * rng.unit()))
-                        .ceil()
-                        .max(1.0) as u64,
-                ),
-            ),
-            _ => Observation::Output(output?, None),
-        };
-        Ok(Example::new(input, observation))
+        let (input, output): (Word, Word) = (word(input.into())?, word(output)?);
+        let time = (self.kind == ExampleKind::Timed).then(|| {
+            let shown = n_steps as f64 * self.scale * (1.0 + self.slack * rng.unit());
+            shown.ceil().max(1.0) as u64
+        });
+        Ok(Example::new(input, Observation::Output(output, time)))
     }
 
-    /// Dovetails the runs: each new input gets a turn, and so does the run that has waited longest.
-    /// So every run that halts is shown in the end, and none that does not holds others up.
-    fn stream(self: Arc<Self>, mut inputs: Inputs) -> Stream {
-        let mut waiting: VecDeque<(Element, Run)> = VecDeque::new();
-        let (mut has_inputs, mut is_new_turn, mut lost, mut rng) =
-            (true, false, Vec::new(), Rng::for_task(self.seed, 1));
-        Box::new(move |cx| {
-            let (mut n_steps, mut n_inputs) = (0, 0);
-            while n_steps < cx.budget.ceiling(Limit::Steps)
-                && (!has_inputs || n_inputs < cx.budget.ceiling(Limit::Search))
+    /// The trajectory of a run that has ended, if that is what is watched. The steps are only
+    /// recorded now, since a run that never ends would fill the memory with them.
+    fn trajectory(
+        &self,
+        cx: &Interpreter,
+        input: &Element,
+        n_steps: u64,
+    ) -> Outcome<Option<Trajectory>> {
+        let (ExampleKind::Trajectories, Value::Machine(Machine::Turing(turing)), Some(input)) =
+            (self.kind, &self.subject, input.as_word())
+        else {
+            return Ok(None);
+        };
+        cx.budget
+            .allow_allocation((n_steps as usize).saturating_mul(size_of::<Step>()))?;
+        Ok(Trajectory::observed(&cx.budget, turing, input, n_steps)?)
+    }
+}
+
+/// Each new input gets a turn, and so does the run that has waited longest. So every run that ends
+/// is shown in the end, and none that does not holds others up.
+struct Dovetail {
+    watching: Arc<Watching>,
+    /// None once they have ended.
+    inputs: Option<Inputs>,
+    waiting: VecDeque<(Element, Run)>,
+    is_new_turn: bool,
+    omissions: Omissions,
+    rng: Rng,
+}
+
+impl Stream for Dovetail {
+    fn next(&mut self, cx: &mut Interpreter) -> Outcome<Option<Example>> {
+        let watching = &*self.watching;
+        let (mut n_steps, mut n_inputs) = (0, 0);
+        while n_steps < cx.budget.ceiling(Limit::Steps)
+            && (self.inputs.is_none() || n_inputs < cx.budget.ceiling(Limit::Search))
+        {
+            self.is_new_turn = !self.is_new_turn || self.waiting.is_empty();
+            let (input, mut run) = if self.is_new_turn
+                && let Some(inputs) = &mut self.inputs
             {
-                is_new_turn = has_inputs && (!is_new_turn || waiting.is_empty());
-                let (input, mut run) = if is_new_turn {
-                    let Some(input) = inputs.next(cx)? else {
-                        has_inputs = false;
-                        continue;
-                    };
-                    (n_inputs, n_steps) = (n_inputs + 1, n_steps + input.size() as u64);
-                    self.begin(cx, &input).map(|run| (input, run))?
-                } else if let Some(oldest) = waiting.pop_front() {
-                    oldest
-                } else {
-                    break;
+                let Some(input) = inputs.next(cx)? else {
+                    self.inputs = None;
+                    continue;
                 };
-                match self.advance(cx, &input, &mut run)? {
-                    Progress::Ended(n_used, Value::None) => n_steps += n_used.min(SLICE),
-                    Progress::Ended(n_used, output) => {
-                        return self.example(cx, &mut rng, input, n_used, output).map(Some);
+                (n_inputs, n_steps) = (n_inputs + 1, n_steps + input.size() as u64);
+                watching.begin(cx, &input).map(|run| (input, run))?
+            } else if let Some(oldest) = self.waiting.pop_front() {
+                oldest
+            } else {
+                break;
+            };
+            match watching.advance(cx, &input, &mut run)? {
+                Progress::Ended(n_used, output) => {
+                    match (watching.trajectory(cx, &input, n_used)?, output) {
+                        (Some(trajectory), _) => {
+                            return Ok(Some(Example::new(input, Observation::Steps(trajectory))));
+                        }
+                        (None, Ok(output)) => {
+                            return watching
+                                .pair(cx, &mut self.rng, input, n_used, output)
+                                .map(Some);
+                        }
+                        (None, Err(reason)) => {
+                            n_steps += n_used.min(SLICE);
+                            self.omissions.add(reason, &input);
+                        }
                     }
-                    Progress::Running(n_used) => {
-                        n_steps += n_used;
-                        waiting.push_back((input, run));
-                    }
-                    Progress::Lost => lost.push(input),
                 }
+                Progress::Running(n_used) => {
+                    n_steps += n_used;
+                    self.waiting.push_back((input, run));
+                }
+                Progress::Lost => self.omissions.add(Reason::BeyondLimits, &input),
             }
-            if has_inputs {
-                return Err(Cause::Undecided(format!(
-                    "there was no output on the next {} in {} steps",
-                    counted(n_inputs as usize, "input"),
-                    grouped(n_steps)
-                ))
-                .into());
+        }
+        if self.inputs.is_some() {
+            let why = self
+                .left_out()
+                .map_or_default(|(_, text)| format!("; {text}"));
+            return Err(Cause::Undecided(format!(
+                "there was no output on the next {} in {} steps{why}",
+                counted(n_inputs as usize, "input"),
+                grouped(n_steps)
+            ))
+            .into());
+        }
+        for (input, _) in self.waiting.drain(..) {
+            self.omissions.add(Reason::BeyondLimits, &input);
+        }
+        Ok(None)
+    }
+
+    fn remarks(&self) -> Vec<(Severity, String)> {
+        let halting = match &self.watching.subject {
+            Value::Machine(Machine::Turing(turing))
+                if self.watching.kind != ExampleKind::Trajectories =>
+            {
+                turing
+                    .halting_states()
+                    .iter()
+                    .map(|name| format!("{name:?}"))
+                    .collect()
             }
-            lost.extend(waiting.drain(..).map(|(input, _)| input));
-            if let Some(least) = lost.iter().min() {
-                cx.remark(Severity::Warning, format!("left out {}, {least} first, on which the run had not ended within the limits", counted(lost.len(), "input")));
-            }
-            Ok(None)
-        })
+            _ => Vec::new(),
+        };
+        let unseen = (halting.len() > 1).then(|| {
+            let names = listed(&halting, "or");
+            (
+                Severity::Note,
+                format!(
+                    "pairs do not show whether the machine halts in {names}; `trajectories` does"
+                ),
+            )
+        });
+        self.left_out().into_iter().chain(unseen).collect()
+    }
+}
+
+impl Dovetail {
+    fn left_out(&self) -> Option<(Severity, String)> {
+        let mut omissions = self.omissions.clone();
+        for (input, _) in &self.waiting {
+            omissions.add(Reason::StillRunning, input);
+        }
+        omissions.remark()
     }
 }
 
 impl Presentation {
-    /// Shows only the inputs on which there is an output. A DFA gives labels.
+    /// Pairs show the inputs that have an output, and trajectories those whose run ends. A DFA gives labels.
     pub fn watched(
         cx: &mut Interpreter,
         watching: Watching,
@@ -226,7 +308,14 @@ impl Presentation {
         };
         let watching = Arc::new(watching);
         Ok(Presentation::generated(shape, move |cx| {
-            Ok(watching.clone().stream(source.open(cx, seed)?))
+            Ok(Dovetail {
+                watching: watching.clone(),
+                inputs: Some(source.open(cx, seed)?),
+                waiting: VecDeque::new(),
+                is_new_turn: false,
+                omissions: Omissions::default(),
+                rng: Rng::for_task(watching.seed, 1),
+            })
         }))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::automata::{Ending, Execution, Machine, Rule, State, Target, Turing};
 use crate::base::text::{counted, grouped, joined};
-use crate::base::{Budget, Limit, Stop, Word};
+use crate::base::{Budget, Limit, Stop, Symbol, Word};
 use crate::eval::Value;
 
 /// The steps that are shown when the script does not say how many to take.
@@ -34,7 +34,7 @@ impl MachineRun {
     ) -> Result<MachineRun, Stop> {
         let n_steps = most.unwrap_or(u64::MAX).min(budget.ceiling(Limit::Steps));
         let progress = if let Machine::Turing(turing) = &machine {
-            let mut execution = Execution::new(turing, &input);
+            let mut execution = turing.start(budget, &input)?;
             execution.advance(budget, n_steps)?;
             Progress::Tape(execution)
         } else {
@@ -183,6 +183,12 @@ impl MachineRun {
             self.state(),
             format!("after {}", counted(self.n_steps() as usize, "step")),
         );
+        let halted = match &self.machine {
+            Machine::Turing(turing) if turing.names_its_halts() => {
+                format!("halted in state {state}")
+            }
+            _ => "halted".into(),
+        };
         let stuck = |symbol| format!("state {state} has no rule for {symbol:?}");
         match (&self.progress, self.output()) {
             _ if self.is_cut_short() => format!("still running {after}"),
@@ -200,10 +206,20 @@ impl MachineRun {
             (Progress::Tape(execution), _) if execution.ending() == Some(Ending::Stuck) => {
                 format!("stuck {after}: {}", stuck(execution.cell(execution.head())))
             }
-            (Progress::Tape(_), Value::None) => {
-                format!("halted {after} with no output: the tape does not hold one word")
+            (Progress::Tape(execution), Value::None) => {
+                let tape = execution.tape();
+                let flaw = match tape.contains(&Symbol::BLANK) {
+                    true => "is not one word",
+                    false => "has a symbol outside the machine's alphabet",
+                };
+                format!(
+                    "{halted} {after} with no output: the tape {} {flaw}",
+                    tape.abbreviated()
+                )
             }
-            (Progress::Tape(_), output) => format!("halted {after} with output {}", output.brief()),
+            (Progress::Tape(_), output) => {
+                format!("{halted} {after} with output {}", output.brief())
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Turing machines: one two-way tape, and the moves L, R and S.
 
+mod working;
+
 use std::fmt;
 
 use super::{Automaton, Execution};
@@ -104,9 +106,20 @@ impl Turing {
     /// The name of the halting state, unless a machine names its own.
     pub const HALT: &str = "halt";
 
+    /// A run that has taken no step yet.
+    pub fn start(&self, budget: &Budget, input: &[Symbol]) -> Result<Execution, Stop> {
+        // A run looks its rules up in a full table, however few there are.
+        let n_cells = self
+            .table
+            .n_states()
+            .saturating_mul(self.table.alphabet().len());
+        budget.allow(Limit::Cells, n_cells)?;
+        Ok(Execution::new(self, input))
+    }
+
     /// Runs to the end. Still running at the step limit is a [`Stop`], never an outcome.
     pub fn run(&self, budget: &Budget, input: &[Symbol]) -> Result<Execution, Stop> {
-        let mut execution = Execution::new(self, input);
+        let mut execution = self.start(budget, input)?;
         match execution.advance(budget, budget.ceiling(Limit::Steps))? {
             Some(_) => Ok(execution),
             None => Err(budget.exceeded(Limit::Steps)),
@@ -130,19 +143,6 @@ impl Turing {
             .chain(written)
             .chain([Symbol::BLANK]);
         symbols.filter(|&symbol| symbol != any).collect()
-    }
-
-    /// The symbols of its inputs: its problem alphabet, or else all that it reads but the blank.
-    pub fn input_alphabet(&self) -> Alphabet {
-        let read = || {
-            self.table
-                .alphabet()
-                .iter()
-                .copied()
-                .filter(|&symbol| symbol != Symbol::BLANK && symbol != any_symbol())
-                .collect()
-        };
-        self.problem_alphabet.clone().unwrap_or_else(read)
     }
 
     /// Whether it has a halting state other than the usual one.
