@@ -79,13 +79,43 @@ impl Folder {
 
     /// The exit status, standard output and standard error of the command.
     pub fn ilp(&self, arguments: &[&str]) -> (i32, String, String) {
-        let output = self.command(arguments).output().unwrap();
-        (
-            output.status.code().unwrap(),
-            String::from_utf8(output.stdout).unwrap(),
-            String::from_utf8(output.stderr).unwrap(),
-        )
+        outcome(self.command(arguments))
     }
+
+    /// The same under `ulimit -v`.
+    #[cfg(unix)]
+    pub fn ilp_within(&self, kilobytes: u64, arguments: &[&str]) -> (i32, String, String) {
+        let mut shell = Command::new("sh");
+        let script = format!("ulimit -v {kilobytes}; exec \"$0\" \"$@\"");
+        shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_ilp")])
+            .args(arguments)
+            .current_dir(self.0.path());
+        outcome(shell)
+    }
+
+    /// Adds a named pipe.
+    #[cfg(unix)]
+    pub fn with_pipe(self, name: &str) -> Folder {
+        assert!(
+            Command::new("mkfifo")
+                .arg(self.path(name))
+                .status()
+                .unwrap()
+                .success()
+        );
+        self
+    }
+}
+
+#[track_caller]
+fn outcome(mut command: Command) -> (i32, String, String) {
+    let output = command.output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    let Some(status) = output.status.code() else {
+        panic!("{command:?}: {}\n{errors}", output.status);
+    };
+    (status, String::from_utf8(output.stdout).unwrap(), errors)
 }
 
 pub fn repository(path: &str) -> PathBuf {

@@ -27,22 +27,10 @@ fn each_limit_refuses_within_four_gigabytes() {
         ("turing { start s; s: _ / R -> s }(\"\")", "steps"),
         ("load(\"huge.dat\")", "file_bytes"),
     ] {
-        let mut shell = std::process::Command::new("sh");
-        let output = shell
-            .args([
-                "-c",
-                "ulimit -v 4000000; exec \"$0\" --threads 2 -e \"$1\"",
-                env!("CARGO_BIN_EXE_ilp"),
-                script,
-            ])
-            .current_dir(folder.path(""))
-            .output()
-            .unwrap();
-        let said = String::from_utf8_lossy(&output.stderr);
+        let (status, _, said) = folder.ilp_within(4_000_000, &["--threads", "2", "-e", script]);
         assert!(
-            output.status.code() == Some(2) && said.contains(&format!("--limit {limit}=N")),
-            "{script}: {}\n{said}",
-            output.status
+            status == 2 && said.contains(&format!("--limit {limit}=N")),
+            "{script}: {status}\n{said}"
         );
     }
 }

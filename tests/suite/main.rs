@@ -25,6 +25,7 @@ mod released_files;
 #[cfg(unix)]
 mod repl;
 mod search;
+#[cfg(unix)]
 mod stopping;
 mod support;
 mod verdicts;
