@@ -118,6 +118,11 @@ impl Machine {
         }
     }
 
+    /// What a Moore machine gives before any input.
+    pub fn first_output(&self) -> Option<Symbol> {
+        with_table!(self, table => table.first_output())
+    }
+
     pub fn is_accepting(&self, state: State) -> bool {
         matches!(self, Machine::Dfa(dfa) if dfa.label(state))
     }
@@ -226,6 +231,7 @@ impl Machine {
         let is_shared = with_table!(self, one => with_table!(other, other => std::ptr::addr_eq(&*one as &Automaton<_, _>, &*other as &Automaton<_, _>)));
         is_shared
             || (self.kind() == other.kind()
+                && self.first_output() == other.first_output()
                 && accepting(self) == accepting(other)
                 && self.rules().eq(other.rules()))
     }

@@ -2,10 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::program::{Instruction, Program};
+use super::program::{Instruction, Program, overruled_note};
 use super::{Content, Format, ReadError, Reader, lines};
 use crate::automata::{Move, any_symbol};
 use crate::base::Symbol;
+use crate::base::text::counted;
 
 pub(super) const FORMAT: Format = Format {
     name: "morphett",
@@ -13,6 +14,7 @@ pub(super) const FORMAT: Format = Format {
     // One bad line should be blamed, and not turn the file into a word list.
     recognises: |text| {
         let are_rules: Vec<bool> = statements(text)
+            .filter(|(_, line)| line.contains(char::is_alphanumeric))
             .take(50)
             .map(|(number, line)| rule(number, line).is_ok())
             .collect();
@@ -43,7 +45,7 @@ fn rule(line: usize, text: &str) -> Result<(&str, Symbol, Instruction<'_>), Read
         text.split_whitespace().collect::<Vec<_>>()[..]
     else {
         return Err(refuse(
-            "expected a state, the symbol read, the symbol written, a move and the next state",
+            "expected a state, the symbol read, the symbol written, a move and the next state; a comment begins with `;`",
         ));
     };
     let symbol = |text: &str| match text {
@@ -75,21 +77,26 @@ fn rule(line: usize, text: &str) -> Result<(&str, Symbol, Instruction<'_>), Read
 fn read(reader: &mut Reader) -> Result<Content, ReadError> {
     let mut states: IndexMap<&str, IndexMap<Symbol, Instruction>> =
         IndexMap::from_iter([(START, IndexMap::new())]);
-    let mut first_repeat = None;
+    let (mut overruled, mut idle) = (Vec::new(), Vec::new());
     for (number, line) in statements(reader.text) {
         reader.poll(number)?;
         let (state, read, instruction) = rule(number, line)?;
-        let first = states
-            .entry(state)
-            .or_default()
-            .entry(read)
-            .or_insert(instruction)
-            .line;
-        first_repeat = first_repeat.or((first != number).then_some((first, number)));
+        if halts(state) {
+            idle.push((state, number));
+            continue;
+        }
+        let earlier = states.entry(state).or_default().insert(read, instruction);
+        overruled.extend(earlier.map(|earlier| (state, read, earlier.line, number)));
         states.entry(instruction.next).or_default();
     }
-    if let Some((first, second)) = first_repeat {
-        reader.notes.push(format!("lines {first} and {second} are rules for the same state and symbol, and the first was taken"));
+    reader
+        .notes
+        .extend(overruled_note(&overruled, "as in Morphett's simulator"));
+    if let Some((state, line)) = idle.first() {
+        reader.notes.push(format!(
+            "passed over {} from line {line} on, since a state such as {state}, whose name begins with `halt`, halts",
+            counted(idle.len(), "rule")
+        ));
     }
     let shared = states.shift_remove("*").unwrap_or_default();
     if states[START].is_empty() && shared.is_empty() {

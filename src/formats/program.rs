@@ -2,6 +2,7 @@
 
 use super::{Content, ReadError, Reader};
 use crate::automata::{Action, Builder, Move, Turing, any_symbol};
+use crate::base::text::counted;
 use crate::base::{Alphabet, Symbol};
 
 pub struct Program {
@@ -101,6 +102,26 @@ impl Program {
         };
         Ok(Content::Machine(turing.into()))
     }
+}
+
+/// Names the rules that gave way to others, each as its state, its symbol, its line and the line that counts.
+pub fn overruled_note(
+    overruled: &[(&str, Symbol, usize, usize)],
+    authority: &str,
+) -> Option<String> {
+    let &(state, read, lost, taken) = overruled.first()?;
+    let read = if read == any_symbol() {
+        '*'.into()
+    } else {
+        read
+    };
+    let others = match overruled.len() - 1 {
+        0 => String::new(),
+        count => format!("; so too for {} more", counted(count, "rule")),
+    };
+    Some(format!(
+        "state {state} has rules for {read:?} on lines {lost} and {taken}, and that on line {taken} counts, {authority}{others}"
+    ))
 }
 
 /// A run takes at least one step.

@@ -9,7 +9,7 @@ use super::presentation::InputSource;
 use super::{Cause, Claim, Fault, Interpreter, Outcome, Value};
 use crate::automata::{Dfa, Machine, SetOperation, Turing};
 use crate::base::text::{clipped, counted, grouped, listed};
-use crate::base::{Alphabet, Element, Limit, Stop, Word};
+use crate::base::{Alphabet, Element, Limit, Stop, Symbol, Word};
 use crate::sample::{Example, Observation, misfit};
 use crate::syntax::Severity;
 use crate::syntax::ast::Comparison;
@@ -45,6 +45,15 @@ impl Tally {
             fault.into_open_question()?
         )))
     }
+}
+
+/// What two Moore machines give on the empty word, if that is `input` and they differ on it.
+fn first_outputs(one: &Value, other: &Value, input: &Element) -> Option<[Symbol; 2]> {
+    let (Value::Machine(one), Value::Machine(other)) = (one, other) else {
+        return None;
+    };
+    let outputs = [one.first_output()?, other.first_output()?];
+    (input.as_word()?.is_empty() && outputs[0] != outputs[1]).then_some(outputs)
 }
 
 fn is_out_of_steps(fault: &Fault) -> bool {
@@ -267,6 +276,11 @@ impl Interpreter {
             if least(&inputs).is_none() {
                 return Ok(Claim::unknown(NO_INPUTS));
             }
+            if let Some(input) = least(&inputs)
+                && first_outputs(one, other, &input).is_some()
+            {
+                return self.same_on(one, other, input);
+            }
             let differing = differing.combine(&self.budget, SetOperation::Intersection, &inputs)?;
             return least(&differing)
                 .map_or(Ok(true.into()), |input| self.same_on(one, other, input));
@@ -356,6 +370,11 @@ impl Interpreter {
             return Ok(compared.map_or_else(differ, |are_stuck| Likeness::Alike {
                 has_output: !are_stuck,
             }));
+        }
+        if let Some([first, second]) = first_outputs(one, other, input) {
+            return Ok(differ(format!(
+                "before any input, the first gives {first:?} and the second {second:?}"
+            )));
         }
         let (first, second) = (
             self.call(one, [input.clone().into()])?,

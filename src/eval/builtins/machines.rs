@@ -33,7 +33,8 @@ builtins! {
         Ok(machine.states().filter(|&state| machine.is_accepting(state)).map(|state| machine.name(state)).collect())
     }
 
-    /// The symbols that a machine reads.
+    /// The symbols of a machine's inputs. For a Turing machine that states no `alphabet`, those that
+    /// it reads, without the ones that it is seen to use only as its own marks.
     /// > check alphabet_of(regex("b|a")) == "ab"
     fn alphabet_of(_, machine: Machine) -> Alphabet {
         Ok(machine.input_alphabet())
@@ -86,7 +87,11 @@ builtins! {
             let halt = halting.iter().any(|name| name == to).then(|| Symbol::new(to));
             Ok((Action { write: Symbol::new(&texts[2]), movement, halt }, halt.is_some()))
         })?;
-        Ok(Turing::from(builder.finish(&cx.budget)?).into())
+        let table = builder.finish(&cx.budget)?;
+        if let Some(name) = table.states().map(|state| table.name(state)).find(|name| halting.contains(name)) {
+            return Err(format!("`{name}` is a halting state, so it can neither start nor have a rule; `halt:` names the halting states").into());
+        }
+        Ok(Turing::from(table).into())
     }
 
     /// The machine with the fewest states that has the same behaviour and the same missing
@@ -119,9 +124,10 @@ builtins! {
     }
 
     /// The machine with other names. Each function takes a name's text and gives the new one:
-    /// `symbols` for all symbols, `inputs` and `outputs` for one side, and `states`.
+    /// `symbols` for all symbols, `inputs` and `outputs` for one side, `states`, and `halts` for
+    /// the halting states of a Turing machine, of which several may get one name.
     /// > check rename(regex("a+"), fn(s) = if s == "a" then "b" else s) == regex("b+")
-    fn rename(cx, machine: Machine, symbols: Renaming, inputs: Renaming, outputs: Renaming, states: Renaming) -> Machine {
+    fn rename(cx, machine: Machine, symbols: Renaming, inputs: Renaming, outputs: Renaming, states: Renaming, halts: Renaming) -> Machine {
         let mut renamed = |function: Option<&Function<(Word,), Word>>, text: String| match function {
             // The wildcard, which is the empty text, is no name.
             Some(function) if !text.is_empty() => function.call(cx, [text.into()]).map(|word| word.text()).and_then(|text| {
@@ -137,10 +143,14 @@ builtins! {
         for rule in &mut rules {
             rule.read = Symbol::new(&renamed(inputs.as_ref().or(symbols.as_ref()), rule.read.to_string())?);
             rule.write = rule.write.map(|write| renamed(outputs.as_ref().or(symbols.as_ref()), write.to_string())).transpose()?.map(|text| Symbol::new(&text));
+            if let Target::Halt(name) = &mut rule.to {
+                *name = Symbol::new(&renamed(halts.as_ref(), name.to_string())?);
+            }
         }
+        let first_output = machine.first_output().map(|first| renamed(outputs.as_ref().or(symbols.as_ref()), first.to_string())).transpose()?;
         let mut problem_alphabet = None;
         if let Machine::Turing(turing) = &machine {
-            let halting = turing.halting_states();
+            let halting: Alphabet = rules.iter().filter_map(|rule| if let Target::Halt(name) = rule.to { Some(name) } else { None }).collect();
             if names.iter().any(|name| halting.contains(&Symbol::new(name))) {
                 return Err("a state would have the name of a halting state".into());
             }
@@ -149,7 +159,8 @@ builtins! {
         }
         Ok(match rebuilt(cx, &machine, &names, &rules)? {
             Machine::Turing(turing) => Turing { problem_alphabet, ..Turing::clone(&turing) }.into(),
-            other => other,
+            Machine::Mealy(mealy) => Arc::unwrap_or_clone(mealy).with_first_output(first_output.as_deref().map(Symbol::new)).into(),
+            dfa @ Machine::Dfa(_) => dfa,
         })
     }
 
@@ -167,8 +178,8 @@ builtins! {
         Ok(matches!(machine.start(&cx.budget, &input)?.advance(&cx.budget, within)?, Some(Ending::Halted(_))))
     }
 
-    /// The observation tree of a sample: a DFA, in which a state that no example labels has a name
-    /// ending in `?`, or a Mealy machine.
+    /// The observation tree of a sample: a DFA, in which a state that no example labels is shown
+    /// with `?` and may be `merged` with any, or a Mealy machine.
     /// > check states(observation_tree(["ab" -> "xy", "aa" -> "xx"])) == 4
     fn observation_tree(cx, examples: Arc<Presentation>) -> Machine {
         let examples = examples.all(cx)?;
@@ -313,7 +324,9 @@ fn rebuilt(
     }
     let written = |rule: &crate::automata::Rule| rule.write.unwrap_or(rule.read);
     Ok(match model {
-        Machine::Dfa(dfa) => table(cx, names, rules, |state| dfa.label(state), |_| ())?.into(),
+        Machine::Dfa(dfa) => table(cx, names, rules, |state| dfa.label(state), |_| ())?
+            .with_unlabelled(dfa.states().map(|state| dfa.is_unlabelled(state)))
+            .into(),
         Machine::Mealy(_) => table(cx, names, rules, |_| (), written)?.into(),
         Machine::Turing(_) => Turing::from(table(
             cx,

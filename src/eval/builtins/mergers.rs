@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::automata::{Automaton, Label, Machine, Mealy, State, Turing};
 use crate::base::{Budget, Element, Limit, Word};
 use crate::eval::presentation::Presentation;
@@ -12,13 +14,13 @@ use crate::sample::Example;
 
 builtins! {
     /// A Turing machine as a Mealy machine: the input is the symbol read, and the output is the
-    /// action, such as `1 L`, or `1 S halt` for one that halts.
+    /// action, such as `1 L`, or for one that halts `1 S halt` or `1 S halt(accept)`.
     /// > check transducer(turing { start s; s: a / b R -> halt })("a") == word("b R halt")
     fn transducer(_, machine: Arc<Turing>) -> Machine {
         Ok(machine.to_transducer().into())
     }
 
-    /// The Turing machine whose transducer this is.
+    /// The Turing machine whose transducer this is. The output `stuck` stands for no rule.
     /// > check from_transducer(mealy { start s; s: a / "b R halt" -> s })("a") == "b"
     fn from_transducer(_, machine: Arc<Mealy>) -> Machine {
         Ok(Turing::from_transducer(&machine).map_err(|output| format!("the output {output:?} is not an action, such as \"1 L\" or \"1 S halt\""))?.into())
@@ -27,7 +29,7 @@ builtins! {
     /// The machine with only the states and transitions that these inputs use.
     /// > check states(pruned(regex("a|bc"), ["a"])) == 2
     fn pruned(cx, machine: Machine, inputs: Vec<Word>) -> Machine {
-        let mut used = rustc_hash::FxHashSet::default();
+        let mut used = FxHashSet::default();
         for input in &inputs {
             let mut state = Some(crate::automata::Target::State(0));
             let mut read = |symbol| {
@@ -43,8 +45,9 @@ builtins! {
                 _ => input.iter().copied().for_each(read),
             }
         }
-        fn kept<S: Label, O: Label>(budget: &Budget, table: &Automaton<S, O>, used: &rustc_hash::FxHashSet<(State, crate::base::Symbol)>) -> Outcome<Automaton<S, O>> {
-            Ok(table.map(|label| label, |edge| used.contains(&(edge.from, edge.symbol)).then_some((edge.to, edge.output))).restricted(budget, 0, table.alphabet())?)
+        fn kept<S: Label, O: Label>(budget: &Budget, table: &Automaton<S, O>, used: &FxHashSet<(State, crate::base::Symbol)>) -> Outcome<Automaton<S, O>> {
+            let used = table.map(|label| label, |edge| used.contains(&(edge.from, edge.symbol)).then_some((edge.to, edge.output)));
+            Ok(used.with_unlabelled(table.states().map(|state| table.is_unlabelled(state))).restricted(budget, 0, table.alphabet())?)
         }
         Ok(match &machine {
             Machine::Dfa(dfa) => kept(&cx.budget, dfa, &used)?.into(),
@@ -76,7 +79,7 @@ builtins! {
     }
 
     /// The machine after merging two states and whatever that forces, or `none` if outputs or
-    /// labels then clash. In a DFA, a state whose name ends in `?` has no label.
+    /// labels then clash. A state of an observation tree that no example labels takes either label.
     /// > check states(merged(observation_tree(["aa" -> "xx"]), 0, 1)) == 1
     fn merged(cx, machine: Machine, one: Element, other: Element) -> Option<Machine> {
         let pair = states_of(&machine, &[one, other])?;
@@ -133,7 +136,7 @@ fn states_of(machine: &Machine, written: &[Element]) -> Outcome<Vec<State>> {
 fn with_unknowns(dfa: &crate::automata::Dfa) -> Automaton<Option<bool>, ()> {
     let mut labelled = dfa.map(Some, |edge| Some((edge.to, ())));
     dfa.states()
-        .filter(|&state| dfa.name(state).ends_with('?'))
+        .filter(|&state| dfa.is_unlabelled(state) && !dfa.label(state))
         .for_each(|state| labelled.set_label(state, None));
     labelled
 }
@@ -157,20 +160,30 @@ fn merged(
             return Ok(None);
         }
         let (merged, firsts) = quotient.finish(budget)?;
+        let taken: FxHashSet<String> = table.states().map(|state| table.name(state)).collect();
+        // The `?` of a state without a label goes when it gets one.
         let name = |(block, &first): (State, &State)| {
-            if Some(merged.label(block)) == unknown {
-                table.name(first)
-            } else {
-                table.name(first).trim_end_matches('?').to_owned()
+            let name = table.name(first);
+            let has_gained =
+                Some(table.label(first)) == unknown && Some(merged.label(block)) != unknown;
+            let plain = name.trim_suffix('?');
+            match has_gained && !plain.is_empty() && !taken.contains(plain) {
+                true => plain.to_owned(),
+                false => name,
             }
         };
         let names: Vec<String> = (0..).zip(&firsts).map(name).collect();
-        Ok(Some(merged.with_names(names)))
+        Ok(Some(
+            merged
+                .with_names(names)
+                .with_first_output(table.first_output()),
+        ))
     }
     Ok(match machine {
         Machine::Dfa(dfa) => table(budget, &with_unknowns(dfa), Some(None), pairs)?.map(|merged| {
             merged
                 .map(|label| label == Some(true), |edge| Some((edge.to, ())))
+                .with_unlabelled(merged.states().map(|state| merged.label(state).is_none()))
                 .into()
         }),
         Machine::Mealy(mealy) => table(budget, mealy, None, pairs)?.map(Machine::from),

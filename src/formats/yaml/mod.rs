@@ -2,13 +2,15 @@
 
 mod document;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::program::{Instruction, Program, halting_start};
+use super::program::{Instruction, Program, halting_start, overruled_note};
 use super::{Content, Format, ReadError, Reader};
 use crate::automata::{Move, any_symbol};
 use crate::base::Symbol;
-use document::{Node, Shape, parse};
+use crate::base::text::listed;
+use document::{Fields, Node, Shape, parse};
 
 pub(super) const FORMAT: Format = Format {
     name: "yaml",
@@ -26,28 +28,33 @@ pub(super) const FORMAT: Format = Format {
 type States<'a> = FxHashMap<&'a str, bool>;
 
 fn read(reader: &mut Reader) -> Result<Content, ReadError> {
+    const MACHINE: &str =
+        "a machine of turingmachine.io, with `blank:`, `start state:` and `table:`";
     let mut root = parse(reader.budget, reader.text, 0)?;
-    if let Some(source) = root.get("source code") {
-        root = parse(
-            reader.budget,
-            source.text("the machine as a block of text")?,
-            source.line - 1,
-        )?;
+    let outer = root.fields(MACHINE)?;
+    if let Some([_, source]) = outer.get("source code") {
+        note_other_keys(reader, &outer, &["name", "source code", "positions"]);
+        let text = source.text("the machine as a block of text")?;
+        root = parse(reader.budget, text, source.line - 1)?;
     }
+    let fields = root.fields(MACHINE)?;
+    note_other_keys(
+        reader,
+        &fields,
+        &["name", "input", "blank", "start state", "synonyms", "table"],
+    );
     let field = |name: &str| {
-        root.get(name)
-            .ok_or_else(|| root.error(format!("a machine of turingmachine.io needs `{name}:`")))
+        let value = fields.get(name).map(|[_, value]| value);
+        value.ok_or_else(|| root.error(format!("a machine of turingmachine.io needs `{name}:`")))
     };
-    let table = field("table")?.entries("the states, each with its rules")?;
+    let synonyms = match fields.get("synonyms") {
+        Some([_, synonyms]) => synonyms.fields("an instruction for each synonym")?,
+        None => Fields::new(),
+    };
+    let table = field("table")?.fields("the states, each with its rules")?;
     let mut states = States::default();
-    for [state, rules] in table {
-        let name = state.text("the name of a state")?;
-        if states
-            .insert(name, rules.entries("a rule for each symbol")?.is_empty())
-            .is_some()
-        {
-            return Err(state.error(format!("state {name} stands twice in the table")));
-        }
+    for (&name, [_, rules]) in &table {
+        states.insert(name, rules.entries("a rule for each symbol")?.is_empty());
     }
     let start = field("start state")?;
     let (name, halts) = declared(&states, start)?;
@@ -55,24 +62,58 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
         return Err(halting_start(start.line, name));
     }
     let mut program = Program::new(name, symbol(field("blank")?)?);
-    for [state, rules] in table {
+    let mut overruled = Vec::new();
+    for (&state, [_, rules]) in &table {
         reader.budget.poll()?;
-        let state = state.text("")?;
-        for [key, written] in rules.entries("")? {
-            let synonym = written
+        let mut entries: Vec<_> = rules.entries("")?.iter().collect();
+        // Where lists overlap, the last rule counts. But JavaScript puts keys that are numbers first.
+        entries.sort_by_cached_key(|[key, _]| key.spelling().parse::<u32>().is_err());
+        let mut chosen: IndexMap<Symbol, (String, Instruction)> = IndexMap::new();
+        for [key, written] in entries {
+            let name = written
                 .text("")
                 .ok()
-                .and_then(|name| root.get("synonyms")?.get(name));
+                .filter(|name| direction(name).is_none());
+            let synonym = name.and_then(|name| synonyms.get(name));
             let instruction = Instruction {
                 line: key.line,
-                ..instruction(&states, state, synonym.unwrap_or(written))?
+                ..instruction(&states, state, synonym.map_or(written, |[_, meant]| meant))?
             };
             for read in symbols(key)? {
-                program.rule(state, read, instruction)?;
+                match chosen.insert(read, (key.spelling(), instruction)) {
+                    // The same key twice is refused there too, so `program` gets both.
+                    Some((spelling, earlier)) if spelling == key.spelling() => {
+                        program.rule(state, read, earlier)?
+                    }
+                    Some((_, earlier)) => overruled.push((state, read, earlier.line, key.line)),
+                    None => {}
+                }
             }
         }
+        for (read, (_, instruction)) in chosen {
+            program.rule(state, read, instruction)?;
+        }
     }
+    reader
+        .notes
+        .extend(overruled_note(&overruled, "as on turingmachine.io"));
     program.finish(reader)
+}
+
+fn note_other_keys(reader: &mut Reader, fields: &Fields, known: &[&str]) {
+    let others = fields.keys().filter(|name| !known.contains(name));
+    let others: Vec<String> = others.map(|name| format!("`{name}`")).collect();
+    if !others.is_empty() {
+        reader.notes.push(format!(
+            "passed over {}, which turingmachine.io does not run either",
+            listed(&others, "and")
+        ));
+    }
+}
+
+/// turingmachine.io has no move that stays.
+fn direction(text: &str) -> Option<Move> {
+    Move::parse(text).filter(|&movement| movement != Move::Stay)
 }
 
 fn declared<'a>(states: &States, node: &'a Node) -> Result<(&'a str, bool), ReadError> {
@@ -84,26 +125,28 @@ fn declared<'a>(states: &States, node: &'a Node) -> Result<(&'a str, bool), Read
 }
 
 fn symbol(node: &Node) -> Result<Symbol, ReadError> {
-    match node.text("a symbol")? {
-        text if text.chars().count() == 1 => Ok(Symbol::new(text)),
-        text => Err(node.error(format!("a symbol is one character, but '{text}' is not"))),
+    character(node, node.text("a symbol")?)
+}
+
+fn character(node: &Node, text: &str) -> Result<Symbol, ReadError> {
+    match text.chars().count() {
+        1 => Ok(Symbol::new(text)),
+        _ => Err(node.error(format!("a symbol is one character, but '{text}' is not"))),
     }
 }
 
 fn symbols(key: &Node) -> Result<Vec<Symbol>, ReadError> {
-    match &key.shape {
-        Shape::List(nodes) => nodes.iter().map(symbol).collect(),
-        Shape::Text(text) if text.len() > 1 => text
-            .split(',')
-            .map(|part| {
-                symbol(&Node {
-                    line: key.line,
-                    shape: Shape::Text(part.into()),
-                })
-            })
-            .collect(),
-        _ => Ok(vec![symbol(key)?]),
+    if let Shape::List(nodes) = &key.shape {
+        return nodes.iter().map(symbol).collect();
     }
+    // A comma that is itself a symbol leaves two empty parts, as in 'a,,,b'.
+    let mut parts = key.text("a symbol")?.split(',').peekable();
+    let mut symbols = Vec::new();
+    while let Some(part) = parts.next() {
+        let is_comma = part.is_empty() && parts.next_if_eq(&"").is_some();
+        symbols.push(character(key, if is_comma { "," } else { part })?);
+    }
+    Ok(symbols)
 }
 
 fn instruction<'a>(
@@ -112,17 +155,16 @@ fn instruction<'a>(
     node: &'a Node,
 ) -> Result<Instruction<'a>, ReadError> {
     const EXPECTED: &str = "L, R, a synonym, or an instruction such as `{write: 1, R: next}`";
-    let parsed = |text: &str| Move::parse(text).filter(|&movement| movement != Move::Stay);
     let (mut write, mut target, mut movement) = (
         any_symbol(),
         (state, false),
-        node.text("").ok().and_then(parsed),
+        node.text("").ok().and_then(direction),
     );
     if movement.is_none() {
-        for [key, value] in node.entries(EXPECTED)? {
-            match key.text(EXPECTED)? {
+        for (name, [key, value]) in node.fields(EXPECTED)? {
+            match name {
                 "write" => write = symbol(value)?,
-                text if let (Some(given), None) = (parsed(text), movement) => {
+                text if let (Some(given), None) = (direction(text), movement) => {
                     movement = Some(given);
                     if !matches!(value.shape, Shape::Empty) {
                         target = declared(states, value)?;

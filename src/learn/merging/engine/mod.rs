@@ -341,11 +341,6 @@ impl<G: Graph> Merger<G> {
     }
 
     /// Brings a blue node's options up to date, and gives the best; ties go to the oldest red node.
-    pub fn best_choice(&mut self, scratch: &mut Scratch<G>, blue: usize) -> Option<Choice> {
-        self.best_option(&Budget::default(), scratch, blue).ok()?
-    }
-
-    /// Brings a blue node's options up to date, and gives the best.
     pub fn best_option(
         &mut self,
         budget: &Budget,
