@@ -29,6 +29,17 @@ impl Element {
         }
     }
 
+    /// What a message says of a natural whose digits would take long to find.
+    pub fn huge(nat: &UBig) -> Option<String> {
+        let n_bits = dashu_int::ops::BitTest::bit_len(nat);
+        (n_bits > 1 << 18).then(|| {
+            format!(
+                "a natural of {}",
+                super::text::counted(n_bits, "binary digit")
+            )
+        })
+    }
+
     pub fn as_nat(&self) -> Option<&UBig> {
         match self {
             Element::Nat(nat) => Some(nat),
@@ -47,6 +58,7 @@ impl From<Word> for Element {
 impl fmt::Display for Element {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Element::Nat(nat) if let Some(size) = Element::huge(nat) => f.write_str(&size),
             Element::Nat(nat) => f.write_str(&super::text::clipped(&nat.to_string(), 80)),
             Element::Word(word) => f.write_str(&word.abbreviated()),
         }

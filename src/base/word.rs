@@ -32,6 +32,29 @@ impl Word {
         text
     }
 
+    /// Where `part`, which is not empty, starts in it, from the left and without overlap. This is
+    /// the search of Knuth, Morris and Pratt, and takes linear time.
+    pub fn occurrences(&self, part: &[Symbol]) -> impl Iterator<Item = usize> {
+        // `borders[n]` is the length of the longest proper prefix of `part[..=n]` that ends it too.
+        let extend = move |borders: &[usize], mut n_matched: usize, symbol: Symbol| {
+            while n_matched > 0 && part[n_matched] != symbol {
+                n_matched = borders[n_matched - 1];
+            }
+            n_matched + usize::from(part[n_matched] == symbol)
+        };
+        let mut borders = vec![0; part.len()];
+        for end in 1..part.len() {
+            borders[end] = extend(&borders, borders[end - 1], part[end]);
+        }
+        let mut n_matched = 0;
+        self.iter()
+            .enumerate()
+            .filter_map(move |(position, &symbol)| {
+                n_matched = extend(&borders, n_matched, symbol);
+                (n_matched == part.len()).then(|| position + 1 - std::mem::take(&mut n_matched))
+            })
+    }
+
     /// The word as a script writes it, with the middle left out if it is long.
     pub fn abbreviated(&self) -> String {
         const KEPT: usize = 24;

@@ -13,6 +13,9 @@ type Early = Option<Typed>;
 impl Checker<'_> {
     pub(super) fn name(&mut self, name: &Name) -> (Kind, Type) {
         if let Some(defined) = self.look_up(name) {
+            if matches!(&defined.1, Type::Function(function) if function.result == Type::Never) {
+                self.n_recursive_uses += 1;
+            }
             return defined;
         }
         let builtins = self.library.named(&name.text);
@@ -86,9 +89,12 @@ impl Checker<'_> {
         };
         let (checked_arguments, result) = match function {
             Some(function) => {
-                let (arguments, ..) =
+                let (arguments, targets, bindings) =
                     self.apply(&function.parameters, arguments, early, span, None);
-                (arguments, function.result.clone())
+                (
+                    widened(arguments, &function.parameters, &targets, &bindings),
+                    function.result.clone(),
+                )
             }
             None => {
                 let result = match found.present() {
@@ -97,7 +103,7 @@ impl Checker<'_> {
                     unknown if unknown.is_unknown() => Type::Any,
                     _ => self.refuse(callee.span, messages::not_callable(&found)),
                 };
-                (self.unguided(arguments, early), result)
+                (untyped(self.unguided(arguments, early)), result)
             }
         };
         let has_labels = arguments.iter().any(|argument| argument.label.is_some());
@@ -109,10 +115,7 @@ impl Checker<'_> {
         (
             Kind::Call {
                 callee: checked.into(),
-                arguments: checked_arguments
-                    .into_iter()
-                    .map(|(argument, _)| argument)
-                    .collect(),
+                arguments: checked_arguments,
                 labels,
             },
             result,
@@ -179,7 +182,12 @@ impl Checker<'_> {
         for (index, early) in order {
             let expected = &parameters[targets[index]].accepts;
             let (argument, found) = early.unwrap_or_else(|| {
-                self.guided(&arguments[index].value, &expected.substitute(&bindings))
+                self.passed(
+                    &arguments[index].value,
+                    expected,
+                    &mut bindings,
+                    usage.is_none(),
+                )
             });
             if !expected.admits(&found, &mut bindings) {
                 report(
@@ -200,6 +208,39 @@ impl Checker<'_> {
         )
     }
 
+    /// Checks a function that is written as an argument.
+    fn passed(
+        &mut self,
+        argument: &ast::Expression,
+        expected: &Type,
+        bindings: &mut Bindings,
+        is_declared: bool,
+    ) -> Typed {
+        let Written::Function(function) = &argument.kind else {
+            return self.expression(argument);
+        };
+        // One that a builtin takes as a `T` is handed on, and anyone may call it.
+        let is_declared = is_declared || matches!(expected.present(), Type::Variable(_));
+        let check = |checker: &mut Self, bindings: &Bindings| {
+            let hint = expected.substitute(bindings);
+            checker.nested(|checker| checker.lambda(function, argument.span, &hint, is_declared))
+        };
+        let Some(variable) = fed_back(expected) else {
+            return check(self, bindings);
+        };
+        let start = bindings[variable].clone().unwrap_or(Type::Any);
+        self.settle(start, |checker, assumed| {
+            bindings[variable] = Some(assumed.clone());
+            let checked = check(checker, bindings);
+            let mut after = bindings.clone();
+            expected.admits(&checked.1, &mut after);
+            (
+                checked,
+                after[variable].take().filter(|wider| wider != assumed),
+            )
+        })
+    }
+
     fn call_builtin(&mut self, name: &str, arguments: &[Argument], span: Span) -> (Kind, Type) {
         let library = self.library;
         let early = self.early(arguments);
@@ -216,11 +257,7 @@ impl Checker<'_> {
                     .reduce(|one, other| one.filter(|one| Some(one) == other.as_ref()))
                     .flatten()
                     .unwrap_or(Type::Any);
-                let arguments = self
-                    .unguided(arguments, early)
-                    .into_iter()
-                    .map(|(argument, _)| argument)
-                    .collect();
+                let arguments = untyped(self.unguided(arguments, early));
                 return (
                     Kind::CallBuiltin {
                         candidates: candidates.into(),
@@ -261,15 +298,25 @@ impl Checker<'_> {
                 )
             });
         }
-        let arguments: Box<[Expression]> =
-            checked.into_iter().map(|(argument, _)| argument).collect();
-        (
-            Kind::CallBuiltin {
-                candidates: [Candidate { builtin, targets }].into(),
-                arguments,
-            },
-            result,
-        )
+        // Arguments that share a `T` are made alike only where they may come back.
+        let is_generic = signature.result.variables().next().is_some();
+        let arguments = if is_generic {
+            widened(checked, &signature.parameters, &targets, &bindings)
+        } else {
+            untyped(checked)
+        };
+        let kind = Kind::CallBuiltin {
+            candidates: [Candidate { builtin, targets }].into(),
+            arguments,
+        };
+        // The sum of no reals is a real too.
+        if is_generic && result == Type::Real {
+            return (
+                Kind::Convert(Expression { kind, span }.into(), Type::Real),
+                result,
+            );
+        }
+        (kind, result)
     }
 
     /// The builtins of this name that the arguments may suit: only the first, unless some type is
@@ -315,6 +362,44 @@ impl Checker<'_> {
             Ok(candidates)
         }
     }
+}
+
+fn untyped(arguments: Vec<Typed>) -> Box<[Expression]> {
+    arguments
+        .into_iter()
+        .map(|(argument, _)| argument)
+        .collect()
+}
+
+/// Each argument as a value of its parameter's type. There are no `targets` after an error.
+fn widened(
+    arguments: Vec<Typed>,
+    parameters: &[Parameter],
+    targets: &[usize],
+    bindings: &Bindings,
+) -> Box<[Expression]> {
+    std::iter::zip(arguments, targets)
+        .map(|((argument, found), &target)| {
+            argument.widened(&found, &parameters[target].accepts.substitute(bindings))
+        })
+        .collect()
+}
+
+/// The type variable that a function both takes and gives, as the step of `fold` does.
+fn fed_back(expected: &Type) -> Option<usize> {
+    let Type::Function(function) = expected.present() else {
+        return None;
+    };
+    let taken = || {
+        function
+            .parameters
+            .iter()
+            .flat_map(|parameter| parameter.accepts.variables())
+    };
+    function
+        .result
+        .variables()
+        .find(|&given| taken().any(|taken| taken == given))
 }
 
 fn labels(arguments: &[Argument]) -> Vec<Option<&str>> {

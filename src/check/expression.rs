@@ -8,7 +8,7 @@ use crate::syntax::ast::{self, ExpressionKind as Written, Name};
 use crate::syntax::{Diagnostic, Span};
 
 /// Each field's owner, name and type.
-fn fields() -> [(Type, &'static str, Type); 16] {
+fn fields() -> [(Type, &'static str, Type); 19] {
     let example = || Type::Example(None);
     [
         (example(), "input", Type::Any),
@@ -22,6 +22,9 @@ fn fields() -> [(Type, &'static str, Type); 16] {
                 .list()
                 .optional(),
         ),
+        (example(), "halt", Type::Word.optional()),
+        (example(), "stuck", Type::Word.optional()),
+        (example(), "tape", Type::Word.optional()),
         (example(), "line", Type::Nat.optional()),
         (Type::Run, "guess", Type::Any),
         (Type::Run, "guesses", Type::Any.list()),
@@ -45,10 +48,12 @@ impl Checker<'_> {
     pub(super) fn effect(&mut self, expression: &ast::Expression) -> Typed {
         let (kind, found) = match &expression.kind {
             Written::Simulate(clauses) => (self.simulation(clauses, true), Type::Unit),
-            Written::Block(statements) => self.block(statements, expression.span, Self::effect),
-            Written::If(condition, then, otherwise) => {
-                self.conditional(condition, then, otherwise.as_deref(), Self::effect)
+            Written::Block(statements) => {
+                self.nested(|checker| checker.block(statements, expression.span, Self::effect))
             }
+            Written::If(condition, then, otherwise) => self.nested(|checker| {
+                checker.conditional(condition, then, otherwise.as_deref(), Self::effect)
+            }),
             _ => return self.expression(expression),
         };
         (
@@ -62,6 +67,10 @@ impl Checker<'_> {
 
     /// `hint` gives types to the parameters of a function that has none.
     pub(super) fn guided(&mut self, expression: &ast::Expression, hint: &Type) -> Typed {
+        self.nested(|checker| checker.guided_here(expression, hint))
+    }
+
+    fn guided_here(&mut self, expression: &ast::Expression, hint: &Type) -> Typed {
         let span = expression.span;
         let (kind, found) = match &expression.kind {
             Written::None => (Kind::None, Type::Never.optional()),
@@ -78,13 +87,13 @@ impl Checker<'_> {
                 _ => {
                     let (parts, types): (_, Vec<_>) =
                         parts.iter().map(|part| self.expression(part)).unzip();
-                    (Kind::Tuple(parts), Type::Tuple(types.into()))
+                    (Kind::Tuple(parts), Type::tuple(types))
                 }
             },
             Written::List(items) => {
                 let typed = items.iter().map(|item| self.expression(item)).collect();
                 let (items, item) = self.joined(typed, "the items of a list");
-                (Kind::List(items), item.list())
+                (Kind::List(items), item.unless_huge().list())
             }
             Written::Labelled(label, input) => (
                 Kind::Labelled(*label, self.expect_boxed(input, &Type::element())),
@@ -116,7 +125,7 @@ impl Checker<'_> {
             Written::Index(subject, index) => self.index(subject, index),
             Written::Field(subject, name) => self.field(subject, name),
             Written::AllWords(alphabet) => self.all_words(alphabet),
-            Written::Function(function) => return self.lambda(function, span, hint),
+            Written::Function(function) => return self.lambda(function, span, hint, true),
             Written::Block(statements) => self.block(statements, span, Self::expression),
             Written::Builder(name, form, condition) => {
                 let (domain, found) = self.domain(form);
@@ -169,13 +178,7 @@ impl Checker<'_> {
                 )
             });
         }
-        let widen = |(item, found): Typed| match (&common, found) {
-            (Type::Real, Type::Nat) => Expression {
-                span: item.span,
-                kind: Kind::Convert(item.into(), Type::Real),
-            },
-            _ => item,
-        };
+        let widen = |(item, found): Typed| item.widened(&found, &common);
         (typed.into_iter().map(widen).collect(), common)
     }
 

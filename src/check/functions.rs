@@ -176,6 +176,7 @@ impl Checker<'_> {
                 .map(|(_, capture, _)| capture)
                 .collect(),
             body,
+            result: result.clone(),
             span,
         };
         (function, result)
@@ -190,22 +191,40 @@ impl Checker<'_> {
         self.framed(span, None, &[], body).0.into()
     }
 
-    /// Parameters without a type take theirs from `expected`, if it is a function.
+    /// Parameters without a type take theirs from `expected`, if it is a function. If the script
+    /// has declared that type, anyone may call the function, so it holds itself to the type.
     pub(super) fn lambda(
         &mut self,
         function: &ast::Function,
         span: Span,
         expected: &Type,
+        is_declared: bool,
     ) -> Typed {
-        let hint = |index: usize| match expected.present() {
-            Type::Function(expected) => expected
-                .parameters
-                .get(index)
-                .map_or(Type::Any, |parameter| parameter.accepts.clone()),
-            _ => Type::Any,
+        let expected = match expected.present() {
+            Type::Function(expected) => Some(expected),
+            _ => None,
         };
-        let header = self.header(function, |_, index, _| hint(index));
-        self.function(None, function, &header, span)
+        let header = self.header(function, |_, index, _| {
+            expected
+                .and_then(|expected| expected.parameters.get(index))
+                .map_or(Type::Any, |parameter| parameter.accepts.clone())
+        });
+        let (mut checked, mut result) = self.function(None, function, &header, span);
+        if !is_declared {
+            // A builtin gives what its signature says, which need not be looked at in each call.
+            let pairs = checked.parameters.iter_mut().zip(&function.parameters);
+            for (parameter, _) in pairs.filter(|(_, written)| written.form.is_none()) {
+                parameter.accepts = Type::Any;
+            }
+        } else if let Some(expected) = expected
+            && expected.result.accepts(&result)
+            && !expected.result.includes(&result)
+        {
+            result = expected.result.clone();
+            checked.body = checked.body.converted(result.clone());
+            checked.result = result.clone();
+        }
+        function_value(checked, header.giving(result))
     }
 
     fn header(
@@ -243,13 +262,14 @@ impl Checker<'_> {
         self.header(function, untyped).into()
     }
 
+    /// `itself` is the name and the type that the function has in its own body.
     fn function(
         &mut self,
-        name: Option<(&Name, Option<Type>)>,
+        itself: Option<(String, Type)>,
         written: &ast::Function,
         header: &FunctionType,
         span: Span,
-    ) -> Typed {
+    ) -> (Function, Type) {
         let pairs = written.parameters.iter().zip(&header.parameters);
         let parameters: Vec<_> = pairs
             .map(|(written, checked)| {
@@ -260,41 +280,50 @@ impl Checker<'_> {
                 )
             })
             .collect();
-        let itself = name
-            .clone()
-            .and_then(|(name, found)| Some((name.text.clone(), found?)));
-        let (mut function, result) =
-            self.framed(span, itself, &parameters, |checker| match written.result {
-                Some(_) => (
-                    checker.converted(&written.body, header.result.clone()).0,
-                    header.result.clone(),
-                ),
-                None => checker.expression(&written.body),
-            });
-        function.name = name.map(|(name, _)| name.text.clone());
-        // A type that was only inferred is a hint, and no promise to hold the caller to.
-        for (parameter, _) in function
-            .parameters
-            .iter_mut()
-            .zip(&written.parameters)
-            .filter(|(_, written)| written.form.is_none())
-        {
-            parameter.accepts = Type::Any;
+        self.framed(span, itself, &parameters, |checker| match written.result {
+            Some(_) => (
+                checker.converted(&written.body, header.result.clone()).0,
+                header.result.clone(),
+            ),
+            None => checker.expression(&written.body),
+        })
+    }
+
+    /// A function with a name, by which it may call itself.
+    fn named_function(
+        &mut self,
+        name: &Name,
+        written: &ast::Function,
+        header: &FunctionType,
+        span: Span,
+    ) -> Typed {
+        self.settle(header.result.clone(), |checker, assumed| {
+            let assumed = if written.result.is_some() {
+                &header.result
+            } else {
+                assumed
+            };
+            let own = header.giving(assumed.clone());
+            let itself = if checker.is_top_level() {
+                checker.retype_global(name, own);
+                None
+            } else {
+                Some((name.text.clone(), own))
+            };
+            let n_uses = checker.n_recursive_uses;
+            let (mut function, result) = checker.function(itself, written, header, span);
+            function.name = Some(name.text.clone());
+            let is_settled = assumed.includes(&result)
+                || (*assumed == Type::Never && checker.n_recursive_uses == n_uses);
+            let wider = (!is_settled).then(|| assumed.join(&result).unwrap_or(Type::Any));
+            (function_value(function, header.giving(result)), wider)
+        })
+    }
+
+    fn retype_global(&mut self, name: &Name, found: Type) {
+        if let Some(binding) = self.scope.own.get_mut(&name.text) {
+            binding.found = found;
         }
-        let found = Type::Function(
-            FunctionType {
-                parameters: header.parameters.clone(),
-                result,
-            }
-            .into(),
-        );
-        (
-            Expression {
-                kind: Kind::Function(function.into()),
-                span,
-            },
-            found,
-        )
     }
 
     pub(super) fn declared_function(
@@ -304,12 +333,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Typed {
         let header = self.declared_header(function);
-        self.function(
-            Some((name, Some(Type::Function(header.clone())))),
-            function,
-            &header,
-            span,
-        )
+        self.named_function(name, function, &header, span)
     }
 
     /// Top-level functions that stand together can call each other.
@@ -326,13 +350,7 @@ impl Checker<'_> {
             } else {
                 Type::Any
             };
-            let ahead = Type::Function(
-                FunctionType {
-                    parameters: header.parameters.clone(),
-                    result,
-                }
-                .into(),
-            );
+            let ahead = header.giving(result);
             // A name that means something already keeps that meaning until it is redefined.
             let is_new =
                 self.scope.get(&name.text).is_none() && self.library.named(&name.text).is_empty();
@@ -347,16 +365,8 @@ impl Checker<'_> {
         let check =
             |(name, function, span, header, place): (&Name, _, _, Arc<FunctionType>, Option<_>)| {
                 let place = place.unwrap_or_else(|| self.define(name, Type::Any));
-                let set_type = |checker: &mut Self, found| {
-                    checker
-                        .scope
-                        .own
-                        .get_mut(&name.text)
-                        .map_or((), |binding| binding.found = found)
-                };
-                set_type(self, Type::Function(header.clone()));
-                let (function, found) = self.function(Some((name, None)), function, &header, span);
-                set_type(self, found);
+                let (function, found) = self.named_function(name, function, &header, span);
+                self.retype_global(name, found);
                 Statement {
                     kind: StatementKind::Bind(place, function),
                     span,
@@ -425,6 +435,19 @@ impl Checker<'_> {
             span,
         }
     }
+}
+
+impl FunctionType {
+    fn giving(&self, result: Type) -> Type {
+        let parameters = self.parameters.clone();
+        Type::Function(FunctionType { parameters, result }.into())
+    }
+}
+
+fn function_value(function: Function, found: Type) -> Typed {
+    let span = function.span;
+    let kind = Kind::Function(function.into());
+    (Expression { kind, span }, found)
 }
 
 fn parameter(name: &Name, accepts: Type, has_default: bool) -> Parameter {

@@ -2,6 +2,7 @@
 //! the tree that the evaluator runs. What it cannot know, it leaves to be checked when reached.
 
 mod calls;
+mod coercion;
 mod expression;
 mod functions;
 mod machine;
@@ -43,6 +44,11 @@ pub struct Checker<'a> {
     /// The functions being checked, outermost first. The first is the top level.
     frames: Vec<scope::Frame>,
     errors: Vec<Diagnostic>,
+    /// How often a function was named while the type of its result was still being found.
+    n_recursive_uses: usize,
+    /// The expressions and statements that are open, and the most that have been.
+    depth: usize,
+    greatest_depth: usize,
 }
 
 /// A checked expression and its type.
@@ -62,6 +68,9 @@ impl<'a> Checker<'a> {
             scope,
             frames: vec![scope::Frame::default()],
             errors: Vec::new(),
+            n_recursive_uses: 0,
+            depth: 0,
+            greatest_depth: 0,
         }
     }
 
@@ -72,7 +81,9 @@ impl<'a> Checker<'a> {
     ) -> Result<tree::Program, Vec<Diagnostic>> {
         let statements = self.top_level(statements);
         let (n_slots, n_globals) = (self.frames[0].n_slots, self.scope.n_globals);
+        let depth = self.greatest_depth;
         self.finish(tree::Program {
+            depth,
             statements,
             n_slots,
             n_globals,
@@ -90,6 +101,15 @@ impl<'a> Checker<'a> {
         } else {
             Err(self.errors)
         }
+    }
+
+    /// Goes one level into the script, on a stack that has room for it and for the walks over types.
+    fn nested<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += 1;
+        self.greatest_depth = self.greatest_depth.max(self.depth);
+        let checked = crate::base::memory::with_stack(1 << 20, || check(self));
+        self.depth -= 1;
+        checked
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) {

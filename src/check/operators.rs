@@ -20,8 +20,16 @@ impl Checker<'_> {
         };
         let ((left, left_type), (right, right_type)) =
             (self.expect(left, &expected), self.expect(right, &expected));
-        let (left, right) = (left.into(), right.into());
         let (one, other) = (operand(&left_type), operand(&right_type));
+        let (left, right) = match operator {
+            Operator::Arithmetic(arithmetic)
+                if let Some(joined @ Type::List(_)) = calculated(arithmetic, one, other) =>
+            {
+                (left.widened(one, &joined), right.widened(other, &joined))
+            }
+            _ => (left, right),
+        };
+        let (left, right) = (left.into(), right.into());
         let (kind, found) = match operator {
             Operator::Logic(logic) => (
                 Kind::Logic(logic, left, right),
@@ -80,8 +88,6 @@ fn calculated(arithmetic: Arithmetic, left: &Type, right: &Type) -> Option<Type>
 }
 
 fn compared(comparison: Comparison, left: &Type, right: &Type) -> Option<Type> {
-    let is_claim =
-        |found: &Type| matches!(found, Type::Language { .. } | Type::Machine(_) | Type::Any);
     let is_ordered = |found: &Type| {
         !matches!(
             found,
@@ -99,12 +105,26 @@ fn compared(comparison: Comparison, left: &Type, right: &Type) -> Option<Type> {
     let is_allowed =
         are_alike && (comparison.is_equality() || (is_ordered(left) && is_ordered(right)));
     is_allowed.then(|| {
-        if is_claim(left) && is_claim(right) {
+        if (compares_as_claim(left) && compares_as_claim(right))
+            || left
+                .join(right)
+                .is_some_and(|both| both != Type::Any && compares_as_claim(&both))
+        {
             Type::Claim
         } else {
             Type::Bool
         }
     })
+}
+
+/// Whether it may be or hold a language, a machine or a claim.
+fn compares_as_claim(found: &Type) -> bool {
+    match found.present() {
+        Type::Language { .. } | Type::Machine(_) | Type::Claim | Type::Any => true,
+        Type::List(item) => compares_as_claim(item),
+        Type::Tuple(parts) => parts.iter().any(compares_as_claim),
+        _ => false,
+    }
 }
 
 fn contained(item: &Type, container: &Type) -> Option<Type> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tree::{Clauses, Expression, Kind, Pattern, Statement, StatementKind};
-use super::{Checker, Type, messages};
+use super::{Checker, Type, Typed, messages};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, Name, StatementKind as Written};
 
@@ -57,6 +57,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn statement(&mut self, statement: &ast::Statement) -> Statement {
+        self.nested(|checker| checker.statement_here(statement))
+    }
+
+    fn statement_here(&mut self, statement: &ast::Statement) -> Statement {
         let span = statement.span;
         let kind = match &statement.kind {
             Written::Let(pattern, form, value) => {
@@ -112,16 +116,20 @@ impl Checker<'_> {
                     Type::Picture,
                 ]);
                 StatementKind::Render(
-                    self.finite(subject, &drawable),
+                    self.finite(subject, &drawable).0,
                     self.expect(path, &Type::Word).0,
                 )
             }
             Written::Save(subject, path) => {
                 let storable = Type::one_of([Type::MACHINE, Type::PRESENTATION, Type::Table]);
-                StatementKind::Save(
-                    self.finite(subject, &storable),
-                    self.expect(path, &Type::Word).0,
-                )
+                let (subject, found) = self.finite(subject, &storable);
+                let subject = match found {
+                    Type::Machine(_) | Type::Presentation(_) | Type::Table => {
+                        subject.converted(found)
+                    }
+                    _ => subject,
+                };
+                StatementKind::Save(subject, self.expect(path, &Type::Word).0)
             }
             Written::For(pattern, items, body) => {
                 let (checked, found) = self.expression(items);
@@ -179,19 +187,13 @@ impl Checker<'_> {
         declared: Type,
     ) -> (Expression, Type) {
         let (checked, found) = self.expect(value, &declared);
-        (
-            Expression {
-                span: checked.span,
-                kind: Kind::Convert(checked.into(), declared),
-            },
-            found,
-        )
+        (checked.converted(declared), found)
     }
 
-    fn finite(&mut self, subject: &ast::Expression, expected: &Type) -> Expression {
+    fn finite(&mut self, subject: &ast::Expression, expected: &Type) -> Typed {
         let (checked, found) = self.expect(subject, expected);
         self.refuse_endless(subject.span, &found, messages::ENDLESS_LIST);
-        checked
+        (checked, found)
     }
 
     pub(super) fn refuse_endless(&mut self, span: Span, found: &Type, message: &str) {

@@ -7,6 +7,7 @@ use dashu_int::UBig;
 use super::{Parameter, Type};
 use crate::automata::Machine;
 use crate::base::Word;
+use crate::base::memory::with_stack;
 use crate::syntax::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Logic, Quantity};
 
@@ -15,6 +16,8 @@ pub struct Program {
     /// The slots that top-level blocks need.
     pub n_slots: usize,
     pub n_globals: usize,
+    /// How deeply its expressions nest.
+    pub depth: usize,
 }
 
 pub struct Statement {
@@ -36,6 +39,7 @@ pub enum StatementKind {
         clauses: Box<Clauses>,
     },
     Render(Expression, Expression),
+    /// The subject is a [`Kind::Convert`] to its type, if that shows what kind of file it needs.
     Save(Expression, Expression),
     For(Pattern, Expression, Expression),
     /// A bare expression at the top level, whose value is shown.
@@ -65,12 +69,20 @@ pub struct Function {
     /// Evaluated where the function is made.
     pub captures: Vec<Expression>,
     pub body: Expression,
+    /// The type of the body.
+    pub result: Type,
     pub span: Span,
 }
 
 pub struct Expression {
     pub kind: Kind,
     pub span: Span,
+}
+
+impl Drop for Expression {
+    fn drop(&mut self) {
+        with_stack(64 << 10, || self.kind = Kind::Unit);
+    }
 }
 
 /// The tag is a plain byte, since the evaluator branches on it at every node.
@@ -89,6 +101,8 @@ pub enum Kind {
     Global(usize),
     /// The function being run, named within its own body.
     Itself,
+    /// Calls what the function has captured with the function's own arguments, as the same step.
+    Forward,
     /// The first of the builtins that share a name.
     Builtin(usize),
     List(Vec<Expression>),
@@ -159,6 +173,15 @@ pub enum Domain {
     Alphabets,
 }
 
+impl Function {
+    /// The default of a parameter, unless it is among those `given` an argument.
+    pub fn default_for(&self, slot: usize, given: &[usize]) -> Option<&Expression> {
+        self.defaults[slot]
+            .as_ref()
+            .filter(|_| !given.contains(&slot))
+    }
+}
+
 impl Domain {
     fn expressions(&self) -> Vec<&Expression> {
         match self {
@@ -200,6 +223,27 @@ impl Statement {
 }
 
 impl Expression {
+    /// The parts that `and` joins.
+    pub fn conjuncts(&self) -> Vec<&Expression> {
+        match &self.kind {
+            Kind::Logic(Logic::And, left, right) => {
+                let mut parts = left.conjuncts();
+                parts.extend(right.conjuncts());
+                parts
+            }
+            _ => vec![self],
+        }
+    }
+
+    /// Whether it uses the local name in `slot`.
+    pub fn mentions(&self, slot: usize) -> bool {
+        matches!(self.kind, Kind::Local(own) if own == slot)
+            || self
+                .children()
+                .into_iter()
+                .any(|child| child.mentions(slot))
+    }
+
     /// The expressions directly within it that are evaluated in its own frame.
     pub fn children(&self) -> Vec<&Expression> {
         match &self.kind {
@@ -215,6 +259,7 @@ impl Expression {
             | Kind::Captured(_)
             | Kind::Global(_)
             | Kind::Itself
+            | Kind::Forward
             | Kind::Builtin(_) => Vec::new(),
             Kind::List(items) | Kind::Tuple(items) => items.iter().collect(),
             Kind::Labelled(_, only)

@@ -71,6 +71,9 @@ pub struct Suits {
 /// The types that a call has given to `T` and `U` so far.
 pub type Bindings = [Option<Type>; 2];
 
+/// The most parts that an inferred type has, at all levels together.
+const MOST_NESTED: usize = 1000;
+
 impl Type {
     pub const LANGUAGE: Type = Type::Language {
         is_evidently_infinite: false,
@@ -84,6 +87,36 @@ impl Type {
 
     pub fn list(self) -> Type {
         Type::List(self.into())
+    }
+
+    /// Each `let b = (a, a)` doubles a type, so the parts of a huge one are left to the run.
+    pub(super) fn tuple(parts: Vec<Type>) -> Type {
+        let is_huge = parts.iter().map(Type::n_nested).sum::<usize>() > MOST_NESTED;
+        let kept = |part: Type| {
+            if is_huge && part.n_nested() > 0 {
+                Type::Any
+            } else {
+                part
+            }
+        };
+        Type::Tuple(parts.into_iter().map(kept).collect())
+    }
+
+    pub(super) fn unless_huge(self) -> Type {
+        if self.n_nested() > MOST_NESTED {
+            Type::Any
+        } else {
+            self
+        }
+    }
+
+    fn n_nested(&self) -> usize {
+        match self {
+            Type::List(inner) | Type::Set(inner) | Type::Optional(inner) => 1 + inner.n_nested(),
+            Type::Tuple(parts) => parts.iter().map(|part| 1 + part.n_nested()).sum(),
+            Type::Function(function) => 1 + function.result.n_nested(),
+            _ => 0,
+        }
     }
 
     pub fn optional(self) -> Type {
@@ -211,7 +244,7 @@ impl Type {
         }
     }
 
-    fn variables(&self) -> Box<dyn Iterator<Item = usize> + '_> {
+    pub(super) fn variables(&self) -> Box<dyn Iterator<Item = usize> + '_> {
         match self {
             Type::Variable(index) => Box::new(std::iter::once(*index)),
             Type::List(inner)
@@ -267,15 +300,14 @@ impl Type {
             (Machine(_), Machine(_)) => Type::MACHINE,
             (Example(_), Example(_) | Word | Nat) | (Word | Nat, Example(_)) => Example(None),
             (Function(_), Function(_)) => Any,
-            _ => [
-                Type::LANGUAGE,
-                Type::MACHINE,
-                Family,
-                Type::PRESENTATION,
-                Type::LEARNER,
-            ]
-            .into_iter()
-            .find(|wide| wide.accepts(self) && wide.accepts(other))?,
+            (Language { .. }, Machine(kind)) | (Machine(kind), Language { .. })
+                if *kind != Some(Kind::Dfa) =>
+            {
+                Any
+            }
+            _ => [Type::LANGUAGE, Family, Type::PRESENTATION, Type::LEARNER]
+                .into_iter()
+                .find(|wide| wide.accepts(self) && wide.accepts(other))?,
         })
     }
 

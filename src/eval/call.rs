@@ -10,7 +10,7 @@ use super::{Cause, Fault, Frame, Interpreter, Outcome, Value, builtins};
 use crate::automata::Machine;
 use crate::base::{Element, Limit, Word};
 use crate::check::tree::{Candidate, Expression};
-use crate::check::{Type, bind_arguments, messages};
+use crate::check::{Parameter, Type, bind_arguments, messages};
 use crate::syntax::Span;
 
 impl Value {
@@ -81,6 +81,7 @@ impl Interpreter {
 
     #[inline(never)]
     fn call_slowly(&mut self, base: usize, callee: &Value, labels: &[Option<String>]) -> Outcome {
+        self.budget.poll()?;
         let n_arguments = self.stack.len() - base;
         let labels: Vec<Option<&str>> = (0..n_arguments)
             .map(|index| labels.get(index)?.as_deref())
@@ -135,12 +136,35 @@ impl Interpreter {
     }
 
     /// Puts labelled arguments in their parameters' slots, and fills the others with defaults.
-    pub(super) fn arrange(
+    /// Each is converted before a later default can use it.
+    fn arrange(
         &mut self,
         base: usize,
         closure: &Arc<Closure>,
         labels: &[Option<&str>],
     ) -> Outcome<()> {
+        let targets = self.place_arguments(base, closure, labels)?;
+        let function = &closure.function;
+        let frame = Frame {
+            base,
+            closure: Some(closure),
+        };
+        for (slot, parameter) in function.parameters.iter().enumerate() {
+            if let Some(default) = function.default_for(slot, &targets) {
+                self.stack[base + slot] = self.nested(|cx| cx.evaluate(frame, default))?;
+            }
+            self.conform_slot(base + slot, parameter)?;
+        }
+        Ok(())
+    }
+
+    /// Moves the arguments from `base` to their parameters' slots, and gives those.
+    pub(super) fn place_arguments(
+        &mut self,
+        base: usize,
+        closure: &Closure,
+        labels: &[Option<&str>],
+    ) -> Outcome<Vec<usize>> {
         let function = &closure.function;
         let targets =
             bind_arguments(&function.parameters, labels).map_err(|(_, message)| message)?;
@@ -149,20 +173,7 @@ impl Interpreter {
         for (argument, &target) in arguments.into_iter().zip(&targets) {
             self.stack[base + target] = argument;
         }
-        for (slot, default) in function.defaults.iter().enumerate() {
-            if let Some(default) = default.as_ref().filter(|_| !targets.contains(&slot)) {
-                self.stack[base + slot] = self.nested(|cx| {
-                    cx.evaluate(
-                        Frame {
-                            base,
-                            closure: Some(closure),
-                        },
-                        default,
-                    )
-                })?;
-            }
-        }
-        Ok(())
+        Ok(targets)
     }
 
     /// Runs a function whose parameters lie on the stack from `base`.
@@ -175,7 +186,7 @@ impl Interpreter {
                 (&parameter.accepts, &self.stack[slot]),
                 (Type::Any, _) | (Type::Nat, Value::Nat(_)) | (Type::Word, Value::Word(_))
             ) {
-                self.conform_slot(slot, &parameter.accepts, &parameter.name)?;
+                self.conform_slot(slot, parameter)?;
             }
         }
         if self.stack.len() < base + function.n_slots {
@@ -216,7 +227,7 @@ impl Interpreter {
         const BYTES_PER_LEVEL: usize = 4096;
         let room =
             self.budget.ceiling(Limit::Nesting).clamp(256, 1 << 16) as usize * BYTES_PER_LEVEL;
-        stacker::maybe_grow(room, 16 * room, || {
+        crate::base::memory::with_stack(2 * room, || {
             let spare = stacker::remaining_stack().unwrap_or(0).saturating_sub(room);
             let here = stack_position();
             let outer = std::mem::replace(&mut self.roomy, here.saturating_sub(spare)..here);
@@ -227,12 +238,15 @@ impl Interpreter {
     }
 
     #[inline(never)]
-    fn conform_slot(&mut self, slot: usize, declared: &Type, name: &str) -> Outcome<()> {
+    pub(super) fn conform_slot(&mut self, slot: usize, parameter: &Parameter) -> Outcome<()> {
+        let Parameter { name, accepts, .. } = parameter;
         let value = std::mem::take(&mut self.stack[slot]);
         self.stack[slot] = self
-            .conform(value, declared)
+            .conform(value, accepts)
             .map_err(|fault| match fault.cause() {
-                Cause::Error(message) => format!("for `{name}`: {message}").into(),
+                Cause::Error(message) if !name.is_empty() => {
+                    format!("for `{name}`: {message}").into()
+                }
                 _ => fault,
             })?;
         Ok(())

@@ -1,44 +1,28 @@
 //! Comparisons and `in`. Data gives a bool; languages and machines give a claim.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::convert::{FromValue, List};
 use super::language::Language;
 use super::value::deeper;
+use super::value::order::{set_contains, sift};
 use super::{Claim, Interpreter, Outcome, Value};
 use crate::automata::{Machine, Turing};
 use crate::base::{Alphabet, Element, Limit, Word};
 use crate::check::messages;
 use crate::syntax::ast::{Comparison, Operator};
 
-/// Sorts stably, or refuses keys that have no order.
-pub fn sort_by_key<X>(items: &mut [X], key: impl Fn(&X) -> &Value) -> Outcome<()> {
-    let unordered = |one: &Value, other: &Value| {
-        format!(
-            "{} cannot be put in order with {}",
-            one.type_of().described(),
-            other.type_of().described()
-        )
-    };
-    // Sorting may panic if the order is not total, and it is total over values of one plain type.
-    let mut common = crate::check::Type::Never;
-    for (item, previous) in items.iter().zip(items.iter().take(1).chain(items.iter())) {
-        let (item, previous) = (key(item), key(previous));
-        if !matches!(
-            (item, previous),
-            (Value::Nat(_), Value::Nat(_)) | (Value::Word(_), Value::Word(_))
-        ) {
-            let joined = common
-                .join(&item.type_of())
-                .and_then(|joined| joined.join(&previous.type_of()));
-            common = joined
-                .filter(|_| item.order(previous).and(item.order(item)).is_some())
-                .ok_or_else(|| unordered(previous, item))?;
+/// A bool, unless it rests on a trial.
+fn truth_value(truth: bool, is_tested: bool) -> Value {
+    if is_tested {
+        Claim {
+            is_tested,
+            ..truth.into()
         }
+        .into()
+    } else {
+        truth.into()
     }
-    items.sort_by(|one, other| key(one).order(key(other)).unwrap_or(Ordering::Equal));
-    Ok(())
 }
 
 fn is_language(value: &Value) -> bool {
@@ -48,6 +32,7 @@ fn is_language(value: &Value) -> bool {
 impl Interpreter {
     #[inline(never)]
     pub(super) fn compare(&mut self, comparison: Comparison, left: Value, right: Value) -> Outcome {
+        self.budget.poll()?;
         let (left, right) = match comparison {
             Comparison::Greater => return self.compare(Comparison::Less, right, left),
             Comparison::AtLeast => return self.compare(Comparison::AtMost, right, left),
@@ -81,7 +66,11 @@ impl Interpreter {
                 .into())
             }
             (Value::Set(left), Value::Set(right)) => {
-                let is_subset = left.iter().all(|item| set_contains(right, item));
+                let is_subset = left.len() <= right.len()
+                    && sift(&self.budget, left, right, false)
+                        .next()
+                        .transpose()?
+                        .is_none();
                 Ok((is_subset && comparison.holds(left.len().cmp(&right.len()))).into())
             }
             (Value::None, _) | (_, Value::None) => Err(refusal().into()),
@@ -93,6 +82,7 @@ impl Interpreter {
 
     /// A bool or a claim; none if the two cannot be compared.
     fn equal(&mut self, left: &Value, right: &Value) -> Outcome<Option<Value>> {
+        self.budget.poll()?;
         if let Some(order) = left.order(right) {
             return Ok(Some(order.is_eq().into()));
         }
@@ -133,7 +123,11 @@ impl Interpreter {
             }
             (Value::Claim(_), Value::Claim(_) | Value::Bool(_))
             | (Value::Bool(_), Value::Claim(_)) => {
-                (self.convert::<bool>(left)? == self.convert::<bool>(right)?).into()
+                let (left, right): (Claim, Claim) = (self.convert(left)?, self.convert(right)?);
+                truth_value(
+                    left.decided()? == right.decided()?,
+                    left.is_tested || right.is_tested,
+                )
             }
             (Value::Tuple(left), Value::Tuple(right)) => return self.all_equal(left, right),
             _ if is_list(left) && is_list(right) => {
@@ -154,7 +148,7 @@ impl Interpreter {
             all = all.and(Claim::from_value(self, equal)?);
         }
         Ok(Some(if all.reasons.is_empty() {
-            all.decided()?.into()
+            truth_value(all.decided()?, all.is_tested)
         } else {
             all.into()
         }))
@@ -249,15 +243,15 @@ impl Interpreter {
                 .is_some()
                 .into());
         }
-        let mut open = None;
+        let (mut open, mut is_tested) = (None, false);
         for other in List::<Value>::from_value(self, container)?.0.iter() {
             match self.equal(&item, other)? {
                 Some(Value::Bool(true)) => return Ok(true.into()),
                 Some(Value::Bool(false)) => {}
                 Some(claim) => match Claim::from_value(self, claim)? {
                     claim if claim.truth().is_none() => open = Some(claim),
-                    claim if claim.decided()? => return Ok(true.into()),
-                    _ => {}
+                    claim if claim.decided()? => return Ok(truth_value(true, claim.is_tested)),
+                    claim => is_tested |= claim.is_tested,
                 },
                 None => {
                     return Err(messages::bad_operands(
@@ -269,12 +263,6 @@ impl Interpreter {
                 }
             }
         }
-        Ok(open.map_or(false.into(), Value::from))
+        Ok(open.map_or(truth_value(false, is_tested), Value::from))
     }
-}
-
-pub fn set_contains(items: &[Value], item: &Value) -> bool {
-    items
-        .binary_search_by(|other| other.order(item).unwrap_or(Ordering::Less))
-        .is_ok()
 }

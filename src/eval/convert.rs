@@ -12,9 +12,10 @@ use super::picture::Picture;
 use super::presentation::Presentation;
 use super::run::Run;
 use super::table::Table;
+use super::value::order::sort_by_key;
 use super::{Claim, Fault, Interpreter, Items, Outcome, Value};
 use crate::automata::{Kind, Machine, Mealy, Turing};
-use crate::base::{Alphabet, Element, Symbol, Word};
+use crate::base::{Alphabet, Budget, Element, Symbol, Word};
 use crate::check::{Type, messages};
 use crate::sample::{Example, Observation};
 
@@ -306,7 +307,10 @@ impl<X: FromValue> FromValue for Vec<X> {
         List::<X>::from_value(cx, value)?
             .0
             .iter()
-            .map(|item| cx.convert(item))
+            .map(|item| {
+                cx.budget.poll()?;
+                cx.convert(item)
+            })
             .collect()
     }
 }
@@ -322,12 +326,25 @@ impl<X: Typed> FromValue for List<X> {
 
 impl<X: Typed> FromValue for Sequence<X> {
     fn from_value(cx: &mut Interpreter, value: Value) -> Outcome<Self> {
-        let of_symbols =
-            |symbols: &[Symbol]| Vec::from_iter(symbols.iter().copied().map(Value::symbol)).into();
+        let of_symbols = |symbols: &[Symbol]| -> Outcome<Items> {
+            // Equal symbols share one word.
+            let mut words = rustc_hash::FxHashMap::default();
+            let mut items = Vec::with_capacity(symbols.len());
+            for &symbol in symbols {
+                cx.budget.poll()?;
+                items.push(
+                    words
+                        .entry(symbol)
+                        .or_insert_with(|| Value::symbol(symbol))
+                        .clone(),
+                );
+            }
+            Ok(items.into())
+        };
         let items = match value {
             Value::List(items) | Value::Set(items) => items,
-            Value::Word(word) => of_symbols(&word),
-            Value::Alphabet(alphabet) => of_symbols(&alphabet),
+            Value::Word(word) => of_symbols(&word)?,
+            Value::Alphabet(alphabet) => of_symbols(&alphabet)?,
             Value::Table(table) => {
                 Vec::from_iter(table.rows.iter().cloned().map(Value::tuple)).into()
             }
@@ -394,9 +411,15 @@ impl<X> List<X> {
 }
 
 impl<X> Set<X> {
-    pub fn new(mut items: Vec<Value>) -> Outcome<Set<X>> {
-        super::compare::sort_by_key(&mut items, |item| item)?;
-        items.dedup_by(|one, other| one.order(other).is_some_and(std::cmp::Ordering::is_eq));
+    /// For a few items.
+    pub fn new(items: Vec<Value>) -> Outcome<Set<X>> {
+        Set::sorted(&Budget::default(), items)
+    }
+
+    pub fn sorted(budget: &Budget, mut items: Vec<Value>) -> Outcome<Set<X>> {
+        sort_by_key(budget, &mut items, |item| item)?;
+        items.dedup_by(|one, other| budget.poll().is_ok() && one.is_same_data(other));
+        budget.poll()?;
         Ok(Set(items.into(), PhantomData))
     }
 }
@@ -422,37 +445,5 @@ impl<X> From<Set<X>> for Value {
 impl Interpreter {
     pub(super) fn convert<X: FromValue>(&mut self, value: &Value) -> Outcome<X> {
         X::from_value(self, value.clone())
-    }
-
-    /// Makes `value` one of a type that the script declared. A list is judged by its first item,
-    /// so that a call does not cost its arguments' size.
-    pub(super) fn conform(&mut self, value: Value, declared: &Type) -> Outcome {
-        Ok(match (declared, value) {
-            (Type::Any, value) | (Type::Optional(_), value @ Value::None) => value,
-            (Type::Optional(inner), value) => return self.conform(value, inner),
-            (Type::Bool, value) => bool::from_value(self, value)?.into(),
-            (Type::Nat, value) => UBig::from_value(self, value)?.into(),
-            (Type::Real, value) => f64::from_value(self, value)?.into(),
-            (Type::Word, value) => Word::from_value(self, value)?.into(),
-            (Type::Alphabet, value) => Alphabet::from_value(self, value)?.into(),
-            (Type::Machine(_), value) => Machine::from_value(self, value)?.into(),
-            (Type::Family, value) => Value::Family(FromValue::from_value(self, value)?),
-            (Type::Presentation(_), value) => {
-                Value::Presentation(FromValue::from_value(self, value)?)
-            }
-            (
-                Type::List(_),
-                value @ (Value::Set(_) | Value::Alphabet(_) | Value::Presentation(_)),
-            ) => {
-                let list = List::<Value>::from_value(self, value)?;
-                return self.conform(list.into(), declared);
-            }
-            (
-                Type::Function(_) | Type::Learner(_),
-                value @ (Value::Function(_) | Value::Builtin(_)),
-            ) => value,
-            (_, value) if !value.is_none() && declared.accepts(&value.type_of()) => value,
-            (_, value) => return Err(messages::mismatch(declared, &value.type_of()).into()),
-        })
     }
 }

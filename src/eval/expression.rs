@@ -87,6 +87,11 @@ impl Interpreter {
             Kind::Word(word) => Value::Word(word.clone()),
             Kind::Machine(machine) => Value::Machine(machine.clone()),
             Kind::Itself => frame.closure.cloned().map_or(Value::Unit, Value::Function),
+            Kind::Forward => {
+                let (callee, arguments) = self.forwarded(frame);
+                self.n_calls -= 1;
+                self.call(&callee, arguments)?
+            }
             Kind::Builtin(builtin) => Value::Builtin(*builtin),
             Kind::List(items) => Value::List(self.evaluate_all(frame, items)?.into()),
             Kind::Tuple(parts) => Value::Tuple(self.evaluate_all(frame, parts)?.into()),
@@ -118,6 +123,17 @@ impl Interpreter {
                     .connect(*logic, || self.evaluate_as(frame, right))?
                     .into(),
             },
+            Kind::In(item, container) if let Kind::Range(start, end) = &container.kind => {
+                let (item, start, end) = (
+                    self.evaluate(frame, item)?,
+                    self.evaluate_as(frame, start)?,
+                    self.evaluate_as(frame, end)?,
+                );
+                match item.to_nat() {
+                    Some(nat) => (start..end).contains(&nat).into(),
+                    None => self.contains(self.range(start, end)?, item)?,
+                }
+            }
             Kind::In(item, container) => {
                 let (item, container) = (
                     self.evaluate(frame, item)?,

@@ -1,14 +1,17 @@
 //! Arithmetic, joining, ranges, indexing and fields.
 
+use std::sync::mpsc;
+use std::time::Duration;
+
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::convert::{FromValue, List, Sequence};
 use super::{Interpreter, Outcome, Value};
-use crate::base::Limit;
 use crate::base::text::counted;
+use crate::base::{Budget, Limit};
 use crate::check::messages;
-use crate::sample::{Example, Observation};
+use crate::sample::{Example, Observation, Trajectory};
 use crate::syntax::ast::{Arithmetic, Operator};
 
 /// None where the general case has more to say.
@@ -24,6 +27,33 @@ pub fn small_arithmetic(operator: Arithmetic, left: u64, right: u64) -> Option<u
     }
 }
 
+/// Work on naturals of `n_bits` cannot poll, so where it may take long it is done on another
+/// thread, which is left to finish alone if the budget ends first.
+pub fn on_naturals<X: Send + 'static>(
+    budget: &Budget,
+    n_bits: usize,
+    work: impl FnOnce() -> X + Send + 'static,
+) -> Outcome<X> {
+    const MOST_BITS_IN_PLACE: usize = 1 << 22;
+    if n_bits <= MOST_BITS_IN_PLACE {
+        return Ok(work());
+    }
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new()
+        .spawn(move || sender.send(work()).is_ok())
+        .map_err(|error| format!("cannot start a thread: {error}"))?;
+    loop {
+        budget.poll()?;
+        match receiver.recv_timeout(Duration::from_millis(20)) {
+            Ok(result) => return Ok(result),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+            Err(mpsc::RecvTimeoutError::Disconnected) => {
+                return Err("this natural is too large to work with".into());
+            }
+        }
+    }
+}
+
 impl Interpreter {
     #[inline(never)]
     pub(super) fn arithmetic(
@@ -33,6 +63,7 @@ impl Interpreter {
         right: Value,
     ) -> Outcome {
         let is_list = |value: &Value| matches!(value, Value::List(_) | Value::Presentation(_));
+        self.budget.poll()?;
         match (left.plain(), right.plain()) {
             (Value::Word(left), Value::Word(right)) if operator == Arithmetic::Add => {
                 self.allow_items(left.len() + right.len())?;
@@ -46,7 +77,7 @@ impl Interpreter {
                     List::<Value>::from_value(self, right)?,
                 );
                 self.allow_items(left.0.len() + right.0.len())?;
-                left.0.make_mut().extend_from_slice(&right.0);
+                left.0.append(&right.0);
                 Ok(left.into())
             }
             (left, right) => match (
@@ -68,7 +99,8 @@ impl Interpreter {
     }
 
     fn natural_arithmetic(&self, operator: Arithmetic, left: UBig, right: UBig) -> Outcome<UBig> {
-        self.budget.poll()?;
+        let n_bits = left.bit_len().max(right.bit_len());
+        let budget = &self.budget;
         let result = match operator {
             Arithmetic::Add => left + right,
             Arithmetic::Subtract if left < right => {
@@ -80,20 +112,18 @@ impl Interpreter {
                 .into());
             }
             Arithmetic::Subtract => left - right,
-            Arithmetic::Multiply => left * right,
+            Arithmetic::Multiply => on_naturals(budget, n_bits, move || left * right)?,
             Arithmetic::Divide | Arithmetic::Remainder if right.is_zero() => {
                 return Err("division by zero".into());
             }
-            Arithmetic::Divide => left / right,
-            Arithmetic::Remainder => left % right,
+            Arithmetic::Divide => on_naturals(budget, n_bits, move || left / right)?,
+            Arithmetic::Remainder => on_naturals(budget, n_bits, move || left % right)?,
             Arithmetic::Power if left <= UBig::ONE && !right.is_zero() => left,
             Arithmetic::Power => {
                 let exponent = usize::try_from(&right).unwrap_or(usize::MAX);
-                self.budget.allow(
-                    Limit::Bits,
-                    left.bit_len().saturating_sub(1).saturating_mul(exponent),
-                )?;
-                left.pow(exponent)
+                let least_bits = left.bit_len().saturating_sub(1).saturating_mul(exponent);
+                budget.allow(Limit::Bits, least_bits)?;
+                on_naturals(budget, least_bits, move || left.pow(exponent))?
             }
         };
         self.budget.allow(Limit::Bits, result.bit_len())?;
@@ -107,9 +137,13 @@ impl Interpreter {
             0
         };
         self.allow_items(length)?;
+        self.budget
+            .allow_allocation(length.saturating_mul(size_of::<Value>()))?;
         Ok(match (u64::try_from(&start), u64::try_from(&end)) {
             (Ok(start), Ok(end)) => (start..end).map(Value::Nat).collect(),
-            _ => (0..length).map(|offset| (&start + offset).into()).collect(),
+            _ => (0..length)
+                .map(|offset| self.budget.poll().map(|()| Value::from(&start + offset)))
+                .collect::<Result<_, _>>()?,
         })
     }
 
@@ -130,6 +164,10 @@ impl Interpreter {
                     languages.len(),
                 )
             }
+            Value::Alphabet(alphabet) => (
+                alphabet.get(index).copied().map(Value::symbol),
+                alphabet.len(),
+            ),
             Value::Tuple(parts) => (parts.get(index).cloned(), parts.len()),
             other => {
                 let items = Sequence::<Value>::from_value(self, other)?.0;
@@ -167,6 +205,13 @@ fn example_field(example: &Example, name: &str) -> Option<Value> {
         ("label", _) => example.label().into(),
         ("output", _) => example.output().into(),
         ("time", _) => example.time().into(),
+        ("halt", _) => example
+            .trajectory()
+            .and_then(Trajectory::halt)
+            .map(|name| name.to_string())
+            .into(),
+        ("stuck", _) => example.trajectory().and_then(Trajectory::stuck).into(),
+        ("tape", _) => example.tape().into(),
         ("line", _) => example.line.map(u64::from).into(),
         ("steps", Observation::Steps(steps)) => steps
             .iter()

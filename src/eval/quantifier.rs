@@ -7,9 +7,9 @@ use dashu_int::UBig;
 use super::convert::FromValue;
 use super::language::{Found, Members, Universe};
 use super::value::Closure;
-use super::{Claim, Frame, Interpreter, Outcome, Value, builtins};
+use super::{Cause, Claim, Frame, Interpreter, Outcome, Value, builtins};
 use crate::base::text::counted;
-use crate::base::{Element, Limit, Rng};
+use crate::base::{Element, Limit, Rng, Stop};
 use crate::check::tree::{Domain, Expression, Kind, Quantifier};
 use crate::syntax::ast::{Arithmetic, Comparison, Logic, Quantity};
 
@@ -18,51 +18,48 @@ const N_TRIED: usize = 10_000;
 /// Up to so many values, trying each is quicker than building an automaton.
 const N_QUICKER_BY_TRYING: usize = 200;
 
-/// The parts of an expression that `and` joins.
-fn conjuncts(expression: &Expression) -> Vec<&Expression> {
-    match &expression.kind {
-        Kind::Logic(Logic::And, left, right) => [conjuncts(left), conjuncts(right)].concat(),
-        _ => vec![expression],
-    }
-}
-
-fn mentions(expression: &Expression, slot: usize) -> bool {
-    matches!(expression.kind, Kind::Local(own) if own == slot)
-        || expression
-            .children()
-            .into_iter()
-            .any(|child| mentions(child, slot))
-}
-
 impl Quantifier {
     /// What must hold of the variable for it to settle the claim.
     fn guards(&self) -> Vec<&Expression> {
         match (self.quantity, &self.body.kind) {
-            (Quantity::Exists, _) => conjuncts(&self.body),
-            (Quantity::Forall, Kind::Logic(Logic::Implies, premise, _)) => conjuncts(premise),
+            (Quantity::Exists, _) => self.body.conjuncts(),
+            (Quantity::Forall, Kind::Logic(Logic::Implies, premise, _)) => premise.conjuncts(),
             _ => Vec::new(),
         }
     }
 
-    /// Each guard of a natural variable that compares a term with it to a term without it, as
+    /// A guard of a natural variable that compares a term with it to a term without it, as
     /// `with`, comparison, `without`.
-    fn bounds(&self) -> Vec<(&Expression, Comparison, &Expression)> {
-        let guards = self
-            .guards()
-            .into_iter()
-            .filter(|_| matches!(self.domain, Domain::Nat));
-        guards
-            .filter_map(|guard| match &guard.kind {
-                Kind::Compare(comparison, left, right) if !mentions(right, self.slot) => {
-                    Some((&**left, *comparison, &**right))
+    fn bound<'a>(
+        &self,
+        guard: &'a Expression,
+    ) -> Option<(&'a Expression, Comparison, &'a Expression)> {
+        match (&self.domain, &guard.kind) {
+            (Domain::Nat, Kind::Compare(comparison, left, right)) => {
+                match (left.mentions(self.slot), right.mentions(self.slot)) {
+                    (true, false) => Some((left, *comparison, right)),
+                    (false, true) => Some((right, comparison.flipped(), left)),
+                    _ => None,
                 }
-                Kind::Compare(comparison, left, right) if !mentions(left, self.slot) => {
-                    Some((&**right, comparison.flipped(), &**left))
-                }
-                _ => None,
-            })
-            .collect()
+            }
+            _ => None,
+        }
     }
+}
+
+/// The values of a variable that its guards let through lie among these.
+enum Candidates {
+    All,
+    First(usize),
+    Only(UBig),
+}
+
+/// None for an error of work that was done ahead of its turn, which may never come.
+fn ahead<X>(result: Outcome<X>) -> Outcome<Option<X>> {
+    result.map(Some).or_else(|fault| match fault.cause() {
+        Cause::Error(_) => Ok(None),
+        _ => fault.into_open_question().map(|_| None),
+    })
 }
 
 impl Interpreter {
@@ -81,26 +78,24 @@ impl Interpreter {
 
     pub(super) fn quantify(&mut self, frame: Frame, quantifier: &Quantifier) -> Outcome<Claim> {
         let is_existential = quantifier.quantity == Quantity::Exists;
-        let mut n_values = None;
-        for (term, comparison, limit) in quantifier.bounds() {
-            if matches!(
-                comparison,
-                Comparison::Equal | Comparison::Less | Comparison::AtMost
-            ) && self.is_increasing(frame, term, quantifier.slot)?
-            {
-                let limit = self.evaluate(frame, limit)?;
-                let first = self.first_reaching(frame, term, quantifier.slot, &limit)?;
-                if comparison == Comparison::Equal {
-                    self.stack[frame.base + quantifier.slot] = first.into();
-                    return self.evaluate_as(frame, &quantifier.body);
-                }
-                let count = usize::try_from(first)
-                    .unwrap_or(usize::MAX)
-                    .saturating_add(1);
-                n_values = Some(n_values.map_or(count, |other: usize| other.min(count)));
+        let n_values = match self.candidates(frame, quantifier)? {
+            Candidates::Only(value) => {
+                self.stack[frame.base + quantifier.slot] = value.clone().into();
+                let claim: Claim = self.evaluate_as(frame, &quantifier.body)?;
+                return Ok(match claim.truth() {
+                    Some(truth) if truth == is_existential => claim.settled_by(Element::Nat(value)),
+                    Some(truth) => Claim {
+                        is_tested: claim.is_tested,
+                        ..truth.into()
+                    },
+                    None => claim,
+                });
             }
-        }
-        let n_values = n_values.filter(|&count| self.budget.allow(Limit::Items, count).is_ok());
+            Candidates::First(count) if self.budget.allow(Limit::Items, count).is_ok() => {
+                Some(count)
+            }
+            Candidates::First(_) | Candidates::All => None,
+        };
         let mut obstacle = String::new();
         if n_values.is_none_or(|count| count > N_QUICKER_BY_TRYING) {
             match self.decide_quantifier(frame, quantifier) {
@@ -119,7 +114,7 @@ impl Interpreter {
             let claim: Claim = self.evaluate_as(frame, &quantifier.body)?;
             match claim.truth() {
                 Some(truth) if truth == is_existential => return Ok(claim.settled_by(value)),
-                Some(_) => {}
+                Some(_) => so_far.is_tested |= claim.is_tested && so_far.truth().is_some(),
                 // Each further value would cost a whole search too.
                 None if n_values.is_none() => return Ok(claim),
                 None => so_far = claim,
@@ -135,10 +130,49 @@ impl Interpreter {
         })
     }
 
+    /// Reads the guards in their order, since an earlier one may protect the limit in a later one.
+    fn candidates(&mut self, frame: Frame, quantifier: &Quantifier) -> Outcome<Candidates> {
+        let (slot, mut count) = (quantifier.slot, None);
+        let mut constants = Vec::new();
+        'guards: for guard in quantifier.guards() {
+            let Some((term, comparison, limit)) = quantifier.bound(guard) else {
+                constants.extend((!guard.mentions(slot)).then_some(guard));
+                continue;
+            };
+            if !matches!(
+                comparison,
+                Comparison::Equal | Comparison::Less | Comparison::AtMost
+            ) {
+                continue;
+            }
+            for constant in constants.drain(..) {
+                match ahead(self.evaluate_as::<Claim>(frame, constant))?
+                    .and_then(|claim| claim.truth())
+                {
+                    Some(true) => {}
+                    // The body then says of the first value what it says of all.
+                    Some(false) => return Ok(Candidates::Only(UBig::ZERO)),
+                    None => break 'guards,
+                }
+            }
+            let Some(first) = ahead(self.first_reaching(frame, term, slot, limit))?.flatten()
+            else {
+                continue;
+            };
+            if comparison == Comparison::Equal {
+                return Ok(Candidates::Only(first));
+            }
+            let own = usize::try_from(first + u8::from(comparison == Comparison::AtMost))
+                .unwrap_or(usize::MAX);
+            count = Some(count.map_or(own, |other: usize| other.min(own)));
+        }
+        Ok(count.map_or(Candidates::All, Candidates::First))
+    }
+
     /// Whether the form of `term` shows that it grows strictly with the natural in `slot`.
     fn is_increasing(&mut self, frame: Frame, term: &Expression, slot: usize) -> Outcome<bool> {
         let at_least = |cx: &mut Self, constant: &Expression, least: u64| -> Outcome<bool> {
-            Ok(!mentions(constant, slot)
+            Ok(!constant.mentions(slot)
                 && match cx.evaluate(frame, constant)? {
                     Value::Word(word) => word.len() as u64 >= least,
                     other => other.to_nat().is_some_and(|nat| nat >= least.into()),
@@ -149,7 +183,7 @@ impl Interpreter {
             Kind::Arithmetic(Arithmetic::Add, left, right) => (&**left, &**right, 0, 0),
             Kind::Arithmetic(Arithmetic::Multiply, left, right) => (&**left, &**right, 1, 1),
             Kind::Arithmetic(Arithmetic::Power, left, right)
-                if !mentions(left, slot) || !mentions(right, slot) =>
+                if !left.mentions(slot) || !right.mentions(slot) =>
             {
                 (&**left, &**right, 2, 1)
             }
@@ -176,20 +210,40 @@ impl Interpreter {
         )
     }
 
-    /// The least value of the variable at which an increasing `term` is `limit` or more.
+    /// The least value of the variable at which `term` is `limit` or more, if the term is
+    /// increasing and the two have an order.
     fn first_reaching(
         &mut self,
         frame: Frame,
         term: &Expression,
         slot: usize,
-        limit: &Value,
-    ) -> Outcome<UBig> {
+        limit: &Expression,
+    ) -> Outcome<Option<UBig>> {
+        if !self.is_increasing(frame, term, slot)? {
+            return Ok(None);
+        }
+        let limit = self.evaluate(frame, limit)?.plain();
+        if let (Kind::Local(_), Some(nat)) = (&term.kind, limit.to_nat()) {
+            return Ok(Some(nat));
+        }
         let mut falls_short = |value: &UBig| -> Outcome<bool> {
+            self.budget.poll()?;
             self.stack[frame.base + slot] = value.clone().into();
-            Ok(self
-                .evaluate(frame, term)?
-                .order(limit)
-                .is_some_and(|order| order.is_lt()))
+            match self.evaluate(frame, term) {
+                Ok(value) => self
+                    .compare(Comparison::Less, value, limit.clone())
+                    .and_then(|truth| self.convert(&truth)),
+                // What is too large to be made is larger than the limit, which was made.
+                Err(fault)
+                    if matches!(
+                        fault.cause(),
+                        Cause::Stopped(Stop::Exceeded(Limit::Bits | Limit::Items, _))
+                    ) =>
+                {
+                    Ok(false)
+                }
+                Err(fault) => Err(fault),
+            }
         };
         let (mut low, mut high) = (UBig::ZERO, UBig::ZERO);
         while falls_short(&high)? {
@@ -203,7 +257,7 @@ impl Interpreter {
                 high = middle
             }
         }
-        Ok(low)
+        Ok(Some(low))
     }
 }
 
@@ -221,9 +275,9 @@ impl Image {
             next: 0,
         };
         let is_increasing = image.with_term(cx, |cx, frame, term, slot| {
-            cx.is_increasing(frame, term, slot)
+            ahead(cx.is_increasing(frame, term, slot))
         })?;
-        Ok((is_increasing == Some(true)).then_some(image))
+        Ok((is_increasing.flatten() == Some(true)).then_some(image))
     }
 
     fn with_term<X>(
@@ -232,17 +286,19 @@ impl Image {
         work: impl FnOnce(&mut Interpreter, Frame, &Expression, usize) -> Outcome<X>,
     ) -> Outcome<Option<X>> {
         let function = &self.condition.function;
-        let found = conjuncts(&function.body)
+        let found = function
+            .body
+            .conjuncts()
             .into_iter()
             .find_map(|part| match &part.kind {
                 Kind::Quantifier(quantifier) if quantifier.quantity == Quantity::Exists => {
-                    let equations =
-                        quantifier
-                            .bounds()
-                            .into_iter()
-                            .filter(|&(term, comparison, _)| {
-                                comparison == Comparison::Equal && !mentions(term, 0)
-                            });
+                    let equations = quantifier
+                        .guards()
+                        .into_iter()
+                        .filter_map(|guard| quantifier.bound(guard))
+                        .filter(|&(term, comparison, _)| {
+                            comparison == Comparison::Equal && !term.mentions(0)
+                        });
                     equations
                         .into_iter()
                         .find(|(.., other)| matches!(other.kind, Kind::Local(0)))

@@ -1,10 +1,10 @@
 //! Running statements.
 
 use super::convert::{FromValue, Sequence};
+use super::display::written;
 use super::language::Language;
 use super::{Claim, Frame, Interpreter, Outcome, Report, Value, Verdict};
 use crate::automata::Machine;
-use crate::base::text::joined;
 use crate::check::tree::{Expression, Kind, Pattern, Statement, StatementKind};
 use crate::check::{Type, messages};
 use crate::syntax::Span;
@@ -32,12 +32,20 @@ impl Interpreter {
             }
             StatementKind::Show(expression) => match self.evaluate(frame, expression)? {
                 Value::Unit => Ok(()),
-                value => self
-                    .report(Report::new("value", span, format!("{value:?}")).with("value", value)),
+                value => {
+                    let text = written(&self.budget, usize::MAX, format_args!("{value:?}"))?;
+                    self.report(Report::new("value", span, text).with("value", value))
+                }
             },
             StatementKind::Print(items) => {
                 let values = self.evaluate_all(frame, items)?;
-                self.report(Report::new("print", span, joined(&values, " ")).with("values", values))
+                let line = std::fmt::from_fn(|f| {
+                    values.iter().enumerate().try_for_each(|(position, value)| {
+                        write!(f, "{}{value}", if position == 0 { "" } else { " " })
+                    })
+                });
+                let text = written(&self.budget, usize::MAX, line)?;
+                self.report(Report::new("print", span, text).with("values", values))
             }
             StatementKind::Check(expression) => self.check(frame, expression),
             StatementKind::Assume { claim, source } => {
@@ -53,27 +61,18 @@ impl Interpreter {
                 self.bind(frame, place, guess)
             }
             StatementKind::Render(subject, path) => {
-                let (subject, path): (_, String) = (
-                    self.evaluate(frame, subject)?,
-                    self.evaluate_as(frame, path)?,
-                );
+                let path: String = self.evaluate_as(frame, path)?;
+                let subject = self.evaluate(frame, subject)?;
                 self.render(subject, &path)
             }
             StatementKind::Save(subject, path) => {
-                let (subject, path): (_, String) = (
-                    self.evaluate(frame, subject)?,
-                    self.evaluate_as(frame, path)?,
-                );
+                let path: String = self.evaluate_as(frame, path)?;
+                let subject = self.evaluate(frame, subject)?;
                 self.save(subject, &path)
             }
             StatementKind::For(pattern, items, body) => {
-                for (number, item) in self
-                    .evaluate_as::<Sequence<Value>>(frame, items)?
-                    .0
-                    .iter()
-                    .enumerate()
-                {
-                    self.budget.poll_at(number)?;
+                for item in self.evaluate_as::<Sequence<Value>>(frame, items)?.0.iter() {
+                    self.budget.poll()?;
                     self.bind(frame, pattern, item.clone())
                         .map_err(|fault| fault.at(items.span))?;
                     self.evaluate(frame, body)?;

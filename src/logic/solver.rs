@@ -175,7 +175,7 @@ impl Solver {
         for part in parts {
             so_far = so_far.join(
                 &self.budget,
-                &stacker::maybe_grow(256 << 10, 8 << 20, || self.compile(part))?,
+                &crate::base::memory::with_stack(256 << 10, || self.compile(part))?,
                 decisive,
             )?;
             if so_far.is_constant(decisive) {

@@ -88,6 +88,12 @@ pub struct Expression {
     pub span: Span,
 }
 
+impl Drop for Expression {
+    fn drop(&mut self) {
+        crate::base::memory::with_stack(64 << 10, || self.kind = ExpressionKind::None);
+    }
+}
+
 pub enum ExpressionKind {
     None,
     Bool(bool),

@@ -6,6 +6,7 @@ use super::Diagnostic;
 use super::ast::{Argument, Expression, ExpressionKind, Line, Name, Operator, Quantity};
 use super::parse::{Parsed, Parser, Parts, Rule};
 use crate::automata::Kind;
+use crate::base::memory::with_stack;
 
 const NOT: u8 = 4;
 const COMPARISON: u8 = 5;
@@ -24,7 +25,7 @@ impl Parser<'_> {
     fn chain(&self, parts: &mut Parts, least: u8) -> Parsed<Expression> {
         let mut left = match parts.optional(Rule::negation) {
             Some(not) => {
-                let operand = self.chain(parts, NOT)?;
+                let operand = with_stack(256 << 10, || self.chain(parts, NOT))?;
                 Expression {
                     span: self.span(&not).to(operand.span),
                     kind: ExpressionKind::Not(operand.into()),
@@ -52,7 +53,8 @@ impl Parser<'_> {
             }
             let groups_right = matches!(operator.text(), "^" | "implies");
             parts.next();
-            let right = self.chain(parts, binding + u8::from(!groups_right))?;
+            let least = binding + u8::from(!groups_right);
+            let right = with_stack(256 << 10, || self.chain(parts, least))?;
             let span = left.span.to(right.span);
             left = Expression {
                 kind: ExpressionKind::Binary(operator, left.into(), right.into()),
@@ -179,7 +181,10 @@ impl Parser<'_> {
                 } else {
                     Quantity::Forall
                 };
-                self.quantified(quantity, parts)?.kind
+                std::mem::replace(
+                    &mut self.quantified(quantity, parts)?.kind,
+                    ExpressionKind::None,
+                )
             }
             Rule::simulation => {
                 let subject = self.expression(parts.required()?)?;

@@ -11,6 +11,8 @@ pub struct Layout {
     /// Those without a problem.
     pub statements: Vec<Range<usize>>,
     pub problems: Vec<(Range<usize>, String)>,
+    /// No statement nests more deeply than this, its operators aside.
+    pub depth: usize,
     /// Whether more text could complete the last statement.
     is_open: bool,
 }
@@ -61,6 +63,7 @@ pub fn layout(budget: &Budget, source: &str) -> Layout {
     let mut current: Option<Range<usize>> = None;
     let mut problem = None;
     let mut previous: Option<Token> = None;
+    let (mut depth, mut n_prefixes) = (0, 0);
     let mut tokens = scan(source).filter(|token| token.kind != Kind::Comment);
     while let Some(token) = tokens.next() {
         let inside = open.last().map_or(Inside::Block, |&(_, inside)| inside);
@@ -107,9 +110,12 @@ pub fn layout(budget: &Budget, source: &str) -> Layout {
             _ => problem_with(token).map_or((), report),
         }
         previous = Some(token);
+        n_prefixes += usize::from(nests_without_brackets(token));
+        depth = depth.max(open.len() + n_prefixes);
         if open.is_empty() && (token.kind == Kind::LineEnd || token.text == ";") {
             statements.extend(current.take().filter(|_| problem.is_none()));
             problems.extend(problem.take());
+            n_prefixes = 0;
         } else {
             bytes[token.start..token.end()].copy_from_slice(token.text.as_bytes());
             current = Some(current.map_or(token.start, |range| range.start)..token.end());
@@ -136,8 +142,16 @@ pub fn layout(budget: &Budget, source: &str) -> Layout {
         text: String::from_utf8(bytes).unwrap_or_default(),
         statements,
         problems,
+        depth,
         is_open,
     }
+}
+
+fn nests_without_brackets(token: Token) -> bool {
+    matches!(
+        token.text,
+        "if" | "fn" | "exists" | "forall" | "simulate" | "for" | "list" | "set"
+    )
 }
 
 /// No statement begins with these, so a line that does continues the one before.

@@ -11,6 +11,7 @@ use super::ast::{
 };
 use super::layout::layout;
 use super::{Diagnostic, SourceId, Span, expected};
+use crate::base::memory::with_stack;
 use crate::base::{Budget, Limit};
 
 #[derive(pest_derive::Parser)]
@@ -53,7 +54,11 @@ fn parse_each<T>(
     rule: Rule,
     build: impl Fn(&Parser, Pair<Rule>) -> Parsed<T>,
 ) -> (Vec<T>, Vec<Diagnostic>) {
+    /// The stack that pest takes for a level. Where it has too little, it refuses the text.
+    const BYTES_PER_LEVEL: usize = 16 << 10;
     let layout = layout(budget, text);
+    let n_levels = (layout.depth as u64).min(budget.ceiling(Limit::Nesting)) as usize;
+    let room = (n_levels + 16) * BYTES_PER_LEVEL;
     let mut errors: Vec<_> = layout
         .problems
         .into_iter()
@@ -68,9 +73,11 @@ fn parse_each<T>(
             depth: Cell::new(0),
         };
         let text = &layout.text[range];
-        match Grammar::parse(rule, text)
-            .map(|mut pairs| pairs.next().map(|pair| build(&parser, pair)))
-        {
+        let parse = || {
+            Grammar::parse(rule, text)
+                .map(|mut pairs| pairs.next().map(|pair| build(&parser, pair)))
+        };
+        match with_stack(room, parse) {
             Ok(Some(Ok(item))) => items.push(item),
             Ok(Some(Err(error))) => errors.push(*error),
             Ok(None) => {}
@@ -169,7 +176,7 @@ impl Parser<'_> {
             .allow(Limit::Nesting, outer + levels)
             .map_err(|stop| Diagnostic::error(span, stop.to_string()))?;
         self.depth.set(outer + levels);
-        let built = build();
+        let built = with_stack(256 << 10, build);
         self.depth.set(outer);
         built
     }

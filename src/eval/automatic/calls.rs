@@ -3,10 +3,14 @@
 use std::sync::Arc;
 
 use super::Translator;
-use super::term::{Definitions, Number, Term, combined, is_set, is_word};
+use super::term::{Definitions, Number, Term, combined, is_set, is_word, ranging_over};
 use super::translate::is_symbolic;
 use crate::automata::SetOperation;
 use crate::base::Word;
+use crate::base::memory::with_stack;
+use crate::check::bind_arguments;
+use crate::eval::family::indices::Indices;
+use crate::eval::language::Universe;
 use crate::eval::value::Closure;
 use crate::eval::{Frame, Outcome, Value, builtins};
 use crate::logic::{Atom, Formula, Variable};
@@ -44,30 +48,24 @@ impl Translator<'_> {
         let base = self.cx.stack.len();
         self.cx.stack.extend(arguments);
         self.active.push((closure.function.clone(), given));
-        let has_open_default = closure
-            .function
-            .defaults
-            .iter()
-            .flatten()
-            .any(|default| !default.children().is_empty())
-            && labels.len() < closure.function.parameters.len();
-        let result = match has_open_default {
-            true => Err(self.outside(span, "a default here must be a constant")),
-            false => self.cx.arrange(base, closure, &labels).and_then(|()| {
-                stacker::maybe_grow(4 << 20, 32 << 20, || {
-                    self.term(
-                        Frame {
-                            base,
-                            closure: Some(closure),
-                        },
-                        &closure.function.body,
-                    )
-                })
-            }),
+        let frame = Frame {
+            base,
+            closure: Some(closure),
         };
+        let result = with_stack(2 << 20, || {
+            let function = &closure.function;
+            let targets = self.cx.place_arguments(base, closure, &labels)?;
+            for (slot, parameter) in function.parameters.iter().enumerate() {
+                if let Some(default) = function.default_for(slot, &targets) {
+                    self.cx.stack[base + slot] = self.term(frame, default)?;
+                }
+                self.cx.conform_slot(base + slot, parameter)?;
+            }
+            self.term(frame, &function.body)
+        });
         self.active.pop();
         self.cx.stack.truncate(base);
-        result
+        self.excused(result, span)
     }
 
     pub(super) fn call(
@@ -78,30 +76,66 @@ impl Translator<'_> {
         span: Span,
     ) -> Outcome {
         match (&callee, &arguments[..]) {
+            (Value::Builtin(_) | Value::Family(_), _) if !arguments.iter().any(is_symbolic) => {
+                let base = self.cx.stack.len();
+                self.cx.stack.extend(arguments);
+                let packed = self.cx.call_from(base, &callee, labels)?;
+                Ok(self.cx.unpack(packed).plain())
+            }
             (Value::Function(closure), _) => self.unfold(closure, arguments, labels, span),
             (Value::Builtin(builtin), _) if labels.is_empty() => {
                 self.call_builtin(*builtin, arguments, span)
             }
             (Value::Family(family), _) if let Some(declared) = family.declared() => {
-                let language = self.unfold(&declared.body, arguments.clone(), labels, span)?;
+                let named: Vec<Option<&str>> = (0..arguments.len())
+                    .map(|index| labels.get(index)?.as_deref())
+                    .collect();
+                let targets = bind_arguments(&declared.body.function.parameters, &named)
+                    .map_err(|(_, message)| message)?;
+                let mut needed = Vec::new();
+                for (argument, &target) in arguments.iter().zip(&targets) {
+                    needed.push(self.is_index(argument, &declared.indices[target], span)?);
+                }
+                if let Some(condition) = &declared.condition {
+                    let is_allowed = self.unfold(condition, arguments.clone(), labels, span)?;
+                    needed.push(self.truth(is_allowed, span)?);
+                }
+                if !self.is_guaranteed(Formula::all(needed))? {
+                    return Err(self.outside(
+                        span,
+                        "this index may lie outside the family; test for that first",
+                    ));
+                }
+                let language = self.unfold(&declared.body, arguments, labels, span)?;
                 let (element, member) = self.set(language, span)?;
-                // An index outside the `where` is an error, so it gives no member.
-                let allowed = declared
-                    .condition
-                    .as_ref()
-                    .map(|condition| self.unfold(condition, arguments, labels, span))
-                    .transpose()?;
-                Ok(Term::Set(
-                    element,
-                    self.truth(allowed.unwrap_or(true.into()), span)?
-                        .and(member),
-                )
-                .into())
+                Ok(Term::Set(element, member).into())
             }
-            (Value::Language(_) | Value::Machine(crate::automata::Machine::Dfa(_)), [item]) => {
+            (Value::Language(_) | Value::Machine(crate::automata::Machine::Dfa(_)), [item])
+                if labels.is_empty() && (is_word(item) || matches!(callee, Value::Language(_))) =>
+            {
                 Ok(self.membership(item, callee.clone(), span)?.into())
             }
             _ => Err(self.outside(span, "this cannot be called on an element or an index")),
+        }
+    }
+
+    /// That a value lies in the range of an index.
+    fn is_index(&mut self, value: &Value, kind: &Indices, span: Span) -> Outcome<Formula> {
+        match (kind, value) {
+            _ if !is_symbolic(value) => Ok(kind.holds(value).into()),
+            (Indices::Nats, _) => self.number(value, span).map(|_| true.into()),
+            (Indices::Words(alphabet), _) => {
+                let (element, range) = ranging_over(&Universe::Words(Some(alphabet.clone())))?;
+                self.membership(value, Term::Set(element, range).into(), span)
+            }
+            (Indices::Tuples(kinds), Value::Tuple(parts)) if kinds.len() == parts.len() => {
+                let each = parts
+                    .iter()
+                    .zip(kinds)
+                    .map(|(part, kind)| self.is_index(part, kind, span));
+                Ok(Formula::all(each.collect::<Outcome<Vec<_>>>()?))
+            }
+            (Indices::Tuples(_) | Indices::Sets(_), _) => Ok(false.into()),
         }
     }
 
@@ -145,7 +179,7 @@ impl Translator<'_> {
                 };
                 Formula::exists(start, fits).into()
             }
-            ("min" | "max", [one, other]) => {
+            ("min" | "max", [one, other]) if !is_set(one) => {
                 let is_first = self.compare(
                     if name == "min" {
                         Comparison::AtMost

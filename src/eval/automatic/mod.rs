@@ -24,6 +24,8 @@ struct Translator<'a> {
     /// The calls being unfolded, with their arguments.
     active: Vec<(Arc<Function>, Vec<Value>)>,
     n_unfolded: usize,
+    /// What holds of the variables wherever evaluation gets to the expression being read.
+    guards: Vec<Formula>,
 }
 
 /// What the solver refuses is outside the fragment too, and no error.
@@ -42,6 +44,7 @@ impl Interpreter {
                 cx,
                 active: Vec::new(),
                 n_unfolded: 0,
+                guards: Vec::new(),
             })
         })
     }
@@ -94,6 +97,7 @@ impl Interpreter {
             .collect::<Outcome<Vec<_>>>()?;
         if let Some(condition) = condition {
             ranges.push(self.translate(|translator| {
+                translator.guards = ranges.clone();
                 translator
                     .unfold(condition, arguments.clone(), &[], condition.function.span)
                     .and_then(|truth| translator.truth(truth, condition.function.span))
@@ -111,6 +115,7 @@ impl Interpreter {
         let (indices, arguments, domain) = self.index_formula(indices, condition)?;
         let span = body.function.span;
         let (element, member) = self.translate(|translator| {
+            translator.guards.push(domain.clone());
             translator
                 .unfold(body, arguments, &[], span)
                 .and_then(|language| translator.set(language, span))
@@ -163,6 +168,33 @@ impl Claim {
 }
 
 impl Translator<'_> {
+    /// Reads what is evaluated only where `guard` holds.
+    fn guarded<X>(
+        &mut self,
+        guard: Formula,
+        read: impl FnOnce(&mut Self) -> Outcome<X>,
+    ) -> Outcome<X> {
+        self.guards.push(guard);
+        let result = read(self);
+        self.guards.pop();
+        result
+    }
+
+    /// Whether `needed` holds wherever the guards do. Elsewhere evaluation would be an error.
+    fn is_guaranteed(&self, needed: Formula) -> Outcome<bool> {
+        let breach = Formula::all(self.guards.iter().cloned().chain([!needed]));
+        Ok(matches!(&breach, Formula::Any(none) if none.is_empty())
+            || solved(breach.least(&self.cx.budget, &breach.free()))?.is_none())
+    }
+
+    /// An error may lie in a branch that is never taken, so it only puts a formula out of reach.
+    fn excused<X>(&self, result: Outcome<X>, span: Span) -> Outcome<X> {
+        result.map_err(|fault| match fault.cause() {
+            Cause::Error(message) => self.outside(span, message),
+            _ => fault,
+        })
+    }
+
     /// A line break, and then the line of `span` with it underlined.
     fn underlined(&self, span: Span) -> String {
         let source = self.cx.sources.get(span.source);

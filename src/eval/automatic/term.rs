@@ -5,9 +5,12 @@ use std::sync::Arc;
 use dashu_int::{IBig, UBig};
 
 use super::Translator;
-use crate::automata::{Dfa, SetOperation};
+use super::translate::is_symbolic;
+use crate::automata::{Dfa, Machine, SetOperation};
 use crate::base::{Element, Word};
+use crate::check::Type;
 use crate::eval::language::{Form, Language, Universe};
+use crate::eval::value::{Closure, deeper};
 use crate::eval::{Cause, Outcome, Value};
 use crate::logic::{Atom, Formula, Linear, Variable};
 use crate::syntax::Span;
@@ -78,6 +81,15 @@ impl Term {
         Term::defined(variable, Definitions::default())
     }
 
+    pub fn type_of(&self) -> Type {
+        match self {
+            Term::Truth(_) => Type::Bool,
+            Term::Number(_) => Type::Nat,
+            Term::Word(..) => Type::Word,
+            Term::Set(..) => Type::LANGUAGE,
+        }
+    }
+
     pub fn defined(variable: Variable, definitions: Definitions) -> Term {
         if variable.is_word {
             Term::Word(variable, definitions)
@@ -124,7 +136,7 @@ pub fn is_word(value: &Value) -> bool {
 }
 
 pub fn is_set(value: &Value) -> bool {
-    matches!(value, Value::Language(_) | Value::Machine(_))
+    matches!(value, Value::Language(_) | Value::Machine(Machine::Dfa(_)))
         || matches!(term_of(value), Some(Term::Set(..)))
 }
 
@@ -258,11 +270,7 @@ impl Translator<'_> {
                 )
             }
             Form::Builder(condition) => {
-                let (element, range) = ranging_over(&language.universe)?;
-                let span = condition.function.span;
-                let truth =
-                    self.unfold(condition, vec![Term::variable(element).into()], &[], span)?;
-                (element, range.and(self.truth(truth, span)?))
+                self.builder(&language.universe, condition, condition.function.span)?
             }
             Form::Combined(operation, both) => {
                 let [one, other] = both.parts.clone().map(Value::from);
@@ -270,8 +278,7 @@ impl Translator<'_> {
                     .budget
                     .allow(crate::base::Limit::Search, self.n_unfolded * 100)?;
                 self.n_unfolded += 1;
-                let (element, one, other) =
-                    crate::eval::value::deeper(|| self.two_sets(one, other, self.cx.site))?;
+                let (element, one, other) = deeper(|| self.two_sets(one, other, self.cx.site))?;
                 (element, combined(*operation, one, other))
             }
             Form::Regular(_) | Form::Pattern(_) => {
@@ -281,6 +288,20 @@ impl Translator<'_> {
                 (element, Atom::Accepted(element, dfa).into())
             }
         })
+    }
+
+    /// The element of a set-builder, and that it is a member.
+    pub(super) fn builder(
+        &mut self,
+        universe: &Universe,
+        condition: &Arc<Closure>,
+        span: Span,
+    ) -> Outcome<(Variable, Formula)> {
+        let (element, range) = ranging_over(universe)?;
+        let truth = self.guarded(range.clone(), |translator| {
+            translator.unfold(condition, vec![Term::variable(element).into()], &[], span)
+        })?;
+        Ok((element, range.and(self.truth(truth, span)?)))
     }
 
     pub(super) fn membership(&mut self, item: &Value, set: Value, span: Span) -> Outcome<Formula> {
@@ -313,6 +334,11 @@ impl Translator<'_> {
         right: Value,
         span: Span,
     ) -> Outcome<Formula> {
+        self.cx.budget.poll()?;
+        if !is_symbolic(&left) && !is_symbolic(&right) && !is_set(&left) {
+            let truth = self.cx.compare(comparison, left, right)?;
+            return self.truth(truth, span);
+        }
         let is_equal = match comparison {
             Comparison::Unequal => {
                 return Ok(!self.compare(Comparison::Equal, left, right, span)?);
@@ -322,12 +348,15 @@ impl Translator<'_> {
             }
             _ => comparison == Comparison::Equal,
         };
-        if let (Value::Tuple(left), Value::Tuple(right), true) = (&left, &right, is_equal) {
-            let parts = left
-                .iter()
-                .zip(right.iter())
-                .map(|(left, right)| self.compare(comparison, left.clone(), right.clone(), span));
-            return Ok(Formula::all(parts.collect::<Outcome<Vec<_>>>()?));
+        if let (Value::Tuple(left), Value::Tuple(right)) | (Value::List(left), Value::List(right)) =
+            (&left, &right)
+            && is_equal
+        {
+            let parts = left.iter().zip(right.iter()).map(|(left, right)| {
+                deeper(|| self.compare(comparison, left.clone(), right.clone(), span))
+            });
+            let parts = Formula::all(parts.collect::<Outcome<Vec<_>>>()?);
+            return Ok(parts.and((left.len() == right.len()).into()));
         }
         if is_truth(&left) && is_equal {
             let right = self.truth(right, span)?;

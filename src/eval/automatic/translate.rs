@@ -1,24 +1,31 @@
 //! Expressions to terms.
 
 use dashu_int::IBig;
+use rustc_hash::FxHashSet;
 
 use super::Translator;
 use super::term::{Number, Term, is_set, is_word, ranging_over};
 use crate::base::Word;
-use crate::check::tree::{Expression, Kind, Quantifier, StatementKind};
+use crate::check::tree::{Domain, Expression, Kind, Quantifier, StatementKind};
+use crate::eval::language::Universe;
 use crate::eval::value::deeper;
-use crate::eval::{Cause, Frame, Outcome, Value};
+use crate::eval::{Frame, Outcome, Value};
 use crate::logic::{Atom, Formula, Linear, Variable};
 use crate::syntax::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Logic, Quantity};
 
 pub fn is_symbolic(value: &Value) -> bool {
-    match value {
-        Value::Symbolic(_) => true,
-        Value::List(items) | Value::Tuple(items) => deeper(|| items.iter().any(is_symbolic)),
-        Value::Function(closure) => deeper(|| closure.captured.0.iter().any(is_symbolic)),
-        _ => false,
+    /// A part that is shared is looked at once.
+    fn search(value: &Value, seen: &mut FxHashSet<*const Value>) -> bool {
+        let parts: &[Value] = match value {
+            Value::Symbolic(_) => return true,
+            Value::List(items) | Value::Tuple(items) => items,
+            Value::Function(closure) => &closure.captured.0,
+            _ => return false,
+        };
+        seen.insert(parts.as_ptr()) && deeper(|| parts.iter().any(|part| search(part, seen)))
     }
+    search(value, &mut FxHashSet::default())
 }
 
 impl Translator<'_> {
@@ -27,6 +34,7 @@ impl Translator<'_> {
         match expression.kind {
             Kind::Local(slot) => is_symbolic(&self.cx.stack[frame.base + slot]),
             Kind::Captured(index) => is_symbolic(&captured[index]),
+            Kind::Forward => true,
             Kind::Itself => captured.iter().any(is_symbolic),
             _ => expression
                 .children()
@@ -36,26 +44,32 @@ impl Translator<'_> {
     }
 
     pub(super) fn term(&mut self, frame: Frame, expression: &Expression) -> Outcome {
-        let span = expression.span;
-        if !self.depends_on_variable(frame, expression) {
-            // The error may lie in a branch that is never taken.
-            return self
-                .cx
-                .evaluate(frame, expression)
+        self.cx.budget.poll()?;
+        let result = if self.depends_on_variable(frame, expression) {
+            deeper(|| self.dependent_term(frame, expression))
+        } else {
+            self.cx
+                .with_room(|cx| cx.evaluate(frame, expression))
                 .map(Value::plain)
-                .map_err(|fault| match fault.cause() {
-                    Cause::Error(message) => self.outside(span, message),
-                    _ => fault,
-                });
-        }
+        };
+        self.excused(result, expression.span)
+    }
+
+    fn dependent_term(&mut self, frame: Frame, expression: &Expression) -> Outcome {
+        let span = expression.span;
         Ok(match &expression.kind {
             Kind::Local(_) | Kind::Captured(_) | Kind::Itself | Kind::Function(_) => {
                 self.cx.evaluate(frame, expression)?
             }
             Kind::List(items) => Value::List(self.terms(frame, items)?.into()),
             Kind::Tuple(parts) => Value::Tuple(self.terms(frame, parts)?.into()),
-            Kind::Convert(inner, declared) if *declared != crate::check::Type::Real => {
-                self.term(frame, inner)?
+            Kind::Convert(inner, declared) => {
+                let value = self.term(frame, inner)?;
+                self.cx.conform(value, declared)?
+            }
+            Kind::Forward => {
+                let (callee, arguments) = self.cx.forwarded(frame);
+                self.call(callee, arguments, &[], span)?
             }
             Kind::Not(operand) => (!self.formula(frame, operand)?).into(),
             Kind::Logic(logic, left, right) => {
@@ -73,8 +87,14 @@ impl Translator<'_> {
                     (Logic::Or | Logic::Implies, Formula::All(none)) if none.is_empty() => {
                         true.into()
                     }
-                    (Logic::And, left) => left.and(self.formula(frame, right)?).into(),
-                    (_, left) => left.or(self.formula(frame, right)?).into(),
+                    (Logic::And, left) => {
+                        let right = self.guarded(left.clone(), |own| own.formula(frame, right))?;
+                        left.and(right).into()
+                    }
+                    (_, left) => {
+                        let right = self.guarded(!left.clone(), |own| own.formula(frame, right))?;
+                        left.or(right).into()
+                    }
                 }
             }
             Kind::Compare(comparison, left, right) => {
@@ -90,7 +110,9 @@ impl Translator<'_> {
                 Formula::All(none) if none.is_empty() => self.term(frame, then)?,
                 Formula::Any(none) if none.is_empty() => self.term(frame, otherwise)?,
                 condition => {
-                    let (then, otherwise) = (self.term(frame, then)?, self.term(frame, otherwise)?);
+                    let then = self.guarded(condition.clone(), |own| own.term(frame, then))?;
+                    let otherwise =
+                        self.guarded(!condition.clone(), |own| own.term(frame, otherwise))?;
                     self.choose(condition, then, otherwise, span)?
                 }
             },
@@ -122,11 +144,10 @@ impl Translator<'_> {
                 }
             }
             Kind::Builder(domain, condition) => {
-                let (element, range) = ranging_over(&self.cx.universe(frame, domain)?)?;
+                let universe = self.universe(frame, domain, span)?;
                 let condition = self.cx.close(frame, condition)?;
-                let truth =
-                    self.unfold(&condition, vec![Term::variable(element).into()], &[], span)?;
-                Term::Set(element, range.and(self.truth(truth, span)?)).into()
+                let (element, member) = self.builder(&universe, &condition, span)?;
+                Term::Set(element, member).into()
             }
             Kind::Quantifier(quantifier) => {
                 let (variable, settling) = self.settling(frame, quantifier)?;
@@ -167,6 +188,15 @@ impl Translator<'_> {
         })
     }
 
+    fn universe(&mut self, frame: Frame, domain: &Domain, span: Span) -> Outcome<Universe> {
+        match domain {
+            Domain::Words(Some(alphabet)) if self.depends_on_variable(frame, alphabet) => {
+                Err(self.outside(span, "an alphabet cannot depend on an element or an index"))
+            }
+            _ => self.cx.universe(frame, domain),
+        }
+    }
+
     fn terms(&mut self, frame: Frame, expressions: &[Expression]) -> Outcome<Vec<Value>> {
         expressions
             .iter()
@@ -185,9 +215,10 @@ impl Translator<'_> {
         frame: Frame,
         quantifier: &Quantifier,
     ) -> Outcome<(Variable, Formula)> {
-        let (variable, range) = ranging_over(&self.cx.universe(frame, &quantifier.domain)?)?;
+        let (variable, range) =
+            ranging_over(&self.universe(frame, &quantifier.domain, quantifier.body.span)?)?;
         self.cx.stack[frame.base + quantifier.slot] = Term::variable(variable).into();
-        let body = self.formula(frame, &quantifier.body);
+        let body = self.guarded(range.clone(), |own| own.formula(frame, &quantifier.body));
         self.cx.stack[frame.base + quantifier.slot] = Value::Unit;
         Ok((
             variable,
@@ -209,11 +240,18 @@ impl Translator<'_> {
         let item = self.term(frame, item)?;
         if let Kind::Range(start, end) = &container.kind {
             let (start, end) = (self.term(frame, start)?, self.term(frame, end)?);
+            for nat in [&start, &item, &end] {
+                self.number(nat, span)?;
+            }
             return Ok(self
                 .compare(Comparison::AtMost, start, item.clone(), span)?
                 .and(self.compare(Comparison::Less, item, end, span)?));
         }
         match self.term(frame, container)? {
+            machine @ Value::Machine(_) if !is_word(&item) => Err(self.outside(
+                span,
+                &format!("{} holds words", machine.type_of().described()),
+            )),
             set if is_set(&set) => self.membership(&item, set, span),
             Value::List(items) | Value::Set(items) => self.one_of(&item, &items, span),
             _ => Err(self.outside(span, "this is neither a language nor a list")),

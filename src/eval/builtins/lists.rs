@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use crate::base::Rng;
+use crate::base::{Budget, Rng};
 use crate::check::Type;
-use crate::eval::compare::{set_contains, sort_by_key};
 use crate::eval::convert::{FromValue, Function, Generic, List, Rest, Sequence, Set, T, U, Whole};
+use crate::eval::value::order::{sift, sort_by_key};
 use crate::eval::{Claim, Interpreter, Outcome, Value};
 use crate::syntax::ast::Arithmetic;
 
@@ -34,30 +34,31 @@ builtins! {
 
     /// The greatest item, or `none` if there is none.
     /// > check max([4, 9, 5]) == 9
-    fn max(_, items: List<T>) -> Option<T> {
-        Ok(extreme(&items.0, Ordering::Greater)?.map(Generic))
+    fn max(cx, items: List<T>) -> Option<T> {
+        Ok(extreme(&cx.budget, &items.0, Ordering::Greater)?.map(Generic))
     }
 
     /// The greater of two.
     /// > check max(4, 9) == 9
-    fn max(_, one: T, other: T) -> T {
-        Ok(Generic(extreme(&[one.0, other.0], Ordering::Greater)?.into()))
+    fn max(cx, one: T, other: T) -> T {
+        Ok(Generic(extreme(&cx.budget, &[one.0, other.0], Ordering::Greater)?.into()))
     }
 
     /// The least item, or `none` if there is none.
     /// > check min(["ab", "b"]) == "b"
-    fn min(_, items: List<T>) -> Option<T> {
-        Ok(extreme(&items.0, Ordering::Less)?.map(Generic))
+    fn min(cx, items: List<T>) -> Option<T> {
+        Ok(extreme(&cx.budget, &items.0, Ordering::Less)?.map(Generic))
     }
 
     /// The lesser of two.
     /// > check min(4, 9) == 4
-    fn min(_, one: T, other: T) -> T {
-        Ok(Generic(extreme(&[one.0, other.0], Ordering::Less)?.into()))
+    fn min(cx, one: T, other: T) -> T {
+        Ok(Generic(extreme(&cx.budget, &[one.0, other.0], Ordering::Less)?.into()))
     }
 
     /// The sum of numbers.
     /// > check sum(1..5) == 10
+    #[refine(type_of_sum)]
     fn sum(cx, numbers: List<T>) -> T {
         let add = |total: Value, number: &Value| match (&total, number) {
             (Value::Nat(one), Value::Nat(other)) if let Some(sum) = one.checked_add(*other) => Ok(Value::Nat(sum)),
@@ -132,7 +133,7 @@ builtins! {
         let mut items = items.0.into_vec();
         match by {
             Some(by) => items = keyed(cx, items, &by)?.into_iter().map(|(_, item)| item).collect(),
-            None => sort_by_key(&mut items, |item| item)?,
+            None => sort_by_key(&cx.budget, &mut items, |item| item)?,
         }
         Ok(List::new(items))
     }
@@ -141,8 +142,11 @@ builtins! {
     /// > check group_by(1..5, fn(n) = n % 2) == [(0, [2, 4]), (1, [1, 3])]
     fn group_by(cx, items: Sequence<T>, key: Function<(T,), U>) -> Vec<(U, List<T>)> {
         let pairs = keyed(cx, items.0.into_vec(), &key)?;
-        let groups = pairs.chunk_by(|one, other| one.0.order(&other.0) == Some(Ordering::Equal));
-        Ok(groups.map(|group| (Generic(group[0].0.clone()), List::new(Vec::from_iter(group.iter().map(|(_, item)| item.clone()))))).collect())
+        let groups = pairs.chunk_by(|one, other| cx.budget.poll().is_ok() && one.0.is_same_data(&other.0));
+        groups.map(|group| {
+            cx.budget.poll()?;
+            Ok((Generic(group[0].0.clone()), List::new(Vec::from_iter(group.iter().map(|(_, item)| item.clone())))))
+        }).collect()
     }
 
     /// A list backwards.
@@ -174,32 +178,34 @@ builtins! {
 
     /// The set of a list's items.
     /// > check set([2, 1, 2]) == set(1, 2)
-    fn set(_, items: List<T>) -> Set<T> {
-        Set::new(items.0.into_vec())
+    fn set(cx, items: List<T>) -> Set<T> {
+        Set::sorted(&cx.budget, items.0.into_vec())
     }
 
     /// The set of the arguments. On sets, `<=` and `<` are inclusion.
     /// > check 2 in set(2, 3) and set(2) < set(2, 3)
-    fn set(_, items: Rest<T>) -> Set<T> {
-        Set::new(items.0.into_iter().map(Value::from).collect())
+    fn set(cx, items: Rest<T>) -> Set<T> {
+        Set::sorted(&cx.budget, items.0.into_iter().map(Value::from).collect())
     }
 
     /// The items of either set.
     /// > check union(set(1), set(2)) == set(1, 2)
-    fn union(_, one: Set<T>, other: Set<T>) -> Set<T> {
-        Set::new([&one.0[..], &other.0[..]].concat())
+    fn union(cx, one: Set<T>, other: Set<T>) -> Set<T> {
+        let both = Set::sorted(&cx.budget, [&one.0[..], &other.0[..]].concat())?;
+        cx.allow_items(both.0.len())?;
+        Ok(both)
     }
 
     /// The items of both sets.
     /// > check intersection(set(1, 2), set(2, 3)) == set(2)
-    fn intersection(_, one: Set<T>, other: Set<T>) -> Set<T> {
-        Set::new(one.0.iter().filter(|item| set_contains(&other.0, item)).cloned().collect())
+    fn intersection(cx, one: Set<T>, other: Set<T>) -> Set<T> {
+        Set::sorted(&cx.budget, sift(&cx.budget, &one.0, &other.0, true).collect::<Result<_, _>>()?)
     }
 
     /// The items of one set that the other lacks.
     /// > check difference(set(1, 2), set(2, 3)) == set(1)
-    fn difference(_, one: Set<T>, other: Set<T>) -> Set<T> {
-        Set::new(one.0.iter().filter(|item| !set_contains(&other.0, item)).cloned().collect())
+    fn difference(cx, one: Set<T>, other: Set<T>) -> Set<T> {
+        Set::sorted(&cx.budget, sift(&cx.budget, &one.0, &other.0, false).collect::<Result<_, _>>()?)
     }
 }
 
@@ -208,11 +214,12 @@ pub fn sliced<X>(items: &[X], start: usize, end: Option<usize>) -> &[X] {
     &items[start.min(end)..end]
 }
 
-fn extreme(items: &[Value], wanted: Ordering) -> Outcome<Option<Value>> {
+fn extreme(budget: &Budget, items: &[Value], wanted: Ordering) -> Outcome<Option<Value>> {
     let Some(mut best) = items.first() else {
         return Ok(None);
     };
     for item in items {
+        budget.poll()?;
         let order = item.order(best).filter(|_| !item.is_none());
         if order.ok_or_else(|| format!("{} and {} have no order", best.brief(), item.brief()))?
             == wanted
@@ -233,8 +240,19 @@ fn keyed(
         .into_iter()
         .map(|item| Ok((key.call_on(cx, &item)?.0, item)))
         .collect::<Outcome<Vec<_>>>()?;
-    sort_by_key(&mut pairs, |(key, _)| key)?;
+    sort_by_key(&cx.budget, &mut pairs, |(key, _)| key)?;
     Ok(pairs)
+}
+
+fn type_of_sum(arguments: &[Option<crate::check::Evident>]) -> Result<Type, String> {
+    let item = arguments[0]
+        .as_ref()
+        .and_then(|numbers| numbers.found.item());
+    Ok(match item.as_ref().map(Type::present) {
+        Some(Type::Nat | Type::Never) => Type::Nat,
+        Some(Type::Real) => Type::Real,
+        _ => Type::Any,
+    })
 }
 
 fn truth_of_items(arguments: &[Option<crate::check::Evident>]) -> Result<Type, String> {
@@ -262,6 +280,7 @@ fn quantify(
 ) -> Outcome {
     let mut so_far: Option<Claim> = None;
     for item in items {
+        cx.budget.poll()?;
         let claim = match test
             .as_ref()
             .map_or_else(|| Ok(item.clone()), |test| test.call_on(cx, item))?

@@ -1,10 +1,11 @@
 //! Naturals and reals.
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 
-use crate::base::Word;
+use crate::base::{Limit, Word};
 use crate::eval::convert::Either;
-use crate::eval::operators::finite;
+use crate::eval::operators::{finite, on_naturals};
 
 builtins! {
     /// A natural, or the text of a number, as a real.
@@ -18,19 +19,28 @@ builtins! {
 
     /// A real rounded down, or digits in the given base, as a natural.
     /// > check nat(2.7) == 2 and nat("12") == 12 and nat("101", base: 2) == 5
-    fn nat(_, number: Either<UBig, Either<f64, String>>, base: u64 = 10) -> UBig {
+    fn nat(cx, number: Either<UBig, Either<f64, String>>, base: u64 = 10) -> UBig {
         let (text, base) = match number {
             Either::Left(nat) => return Ok(nat),
             Either::Right(Either::Left(real)) => (format!("{:.0}", real.floor() + 0.0), 10),
             Either::Right(Either::Right(text)) => (text, radix(base)?),
         };
-        Ok(UBig::from_str_radix(text.trim(), base).map_err(|_| format!("{} is not a natural", Word::from(&*text).abbreviated()))?)
+        let n_digits = text.trim().trim_start_matches('0').bytes().filter(u8::is_ascii_alphanumeric).count();
+        let least_bits = n_digits.saturating_sub(1) * base.ilog2() as usize;
+        cx.budget.allow(Limit::Bits, least_bits)?;
+        let parse = move || UBig::from_str_radix(text.trim(), base).map_err(|_| format!("{} is not a natural", Word::from(&*text).abbreviated()));
+        let nat = on_naturals(&cx.budget, least_bits, parse)??;
+        cx.budget.allow(Limit::Bits, nat.bit_len())?;
+        Ok(nat)
     }
 
     /// The digits of a natural.
     /// > check digits(5, base: 2) == "101"
-    fn digits(_, number: UBig, base: u64 = 10) -> String {
-        Ok(number.in_radix(radix(base)? as _).to_string())
+    fn digits(cx, number: UBig, base: u64 = 10) -> String {
+        let base = radix(base)?;
+        let digits = on_naturals(&cx.budget, number.bit_len(), move || number.in_radix(base as _).to_string())?;
+        cx.allow_items(digits.len())?;
+        Ok(digits)
     }
 
     /// A real rounded to so many decimal places.
@@ -39,10 +49,11 @@ builtins! {
         Ok(format!("{number:.*}", places.min(400)).parse().unwrap_or(number))
     }
 
-    /// Whether a natural is prime.
+    /// Whether a natural is prime. A no is exact, and so is a yes below 3 * 10 ^ 24. A larger yes is
+    /// proved, or comes with a note that it is only probable.
     /// > check is_prime(97) and not is_prime(1)
-    fn is_prime(_, number: UBig) -> bool {
-        Ok(crate::languages::primes::is_prime(&number)?)
+    fn is_prime(cx, number: UBig) -> bool {
+        cx.is_prime(&number)
     }
 
     /// The logarithm to base 2.

@@ -1,8 +1,9 @@
 //! Words, which also serve as text.
 
-use crate::base::{Symbol, Word};
+use crate::base::{Limit, Symbol, Word};
 use crate::eval::Value;
-use crate::eval::convert::Rest;
+use crate::eval::convert::{FromValue, List, Rest, Sequence};
+use crate::eval::display::written;
 
 builtins! {
     /// A word whose symbols are the given texts.
@@ -19,14 +20,14 @@ builtins! {
 
     /// The symbols of a word, each as a word.
     /// > check symbols("ab") == ["a", "b"]
-    fn symbols(_, word: Word) -> Vec<Symbol> {
-        Ok(word.to_vec())
+    fn symbols(cx, word: Word) -> List<Symbol> {
+        Ok(List::new(Sequence::<Symbol>::from_value(cx, word.into())?.0))
     }
 
     /// The text that `print` gives for a value.
     /// > check "run-" + str(7) == "run-7"
-    fn str(_, value: Value) -> String {
-        Ok(value.to_string())
+    fn str(cx, value: Value) -> String {
+        written(&cx.budget, cx.budget.ceiling(Limit::Items).try_into().unwrap_or(usize::MAX), value)
     }
 
     /// Whether a word begins with `prefix`.
@@ -44,32 +45,29 @@ builtins! {
     /// Whether `part` stands somewhere in a word.
     /// > check contains("abba", "bb")
     fn contains(_, word: Word, part: Word) -> bool {
-        Ok(position(&word, &part).is_some())
+        Ok(part.is_empty() || word.occurrences(&part).next().is_some())
     }
 
     /// The parts of a word between its separators. Without a separator, the parts between blanks.
     /// > check split("a,,b", ",") == ["a", "", "b"] and split(" a  b") == ["a", "b"]
-    fn split(_, word: Word, separator: Option<Word>) -> Vec<Word> {
+    fn split(cx, word: Word, separator: Option<Word>) -> Vec<Word> {
+        let kept = |part: &[Symbol]| Ok(cx.budget.poll().map(|()| Word::from(part))?);
         let Some(separator) = separator else {
             let is_blank = |symbol: &Symbol| symbol.as_char().is_some_and(char::is_whitespace);
-            return Ok(word.split(is_blank).filter(|part| !part.is_empty()).map(Word::from).collect());
+            return word.split(is_blank).filter(|part| !part.is_empty()).map(kept).collect();
         };
         if separator.is_empty() {
             return Err("the separator is empty; `symbols` takes a word apart".into());
         }
-        let (mut parts, mut rest) = (Vec::new(), &word[..]);
-        while let Some(start) = position(rest, &separator) {
-            parts.push(rest[..start].into());
-            rest = &rest[start + separator.len()..];
-        }
-        parts.push(rest.into());
-        Ok(parts)
+        let mut next = 0;
+        let ends = word.occurrences(&separator).chain([word.len()]);
+        ends.map(|end| kept(&word[std::mem::replace(&mut next, end + separator.len())..end])).collect()
     }
 
     /// Words one after another, with `separator` between.
     /// > check join(["a", "b"], "-") == "a-b"
     fn join(cx, words: Vec<Word>, separator: Word = "") -> Word {
-        cx.allow_items(words.iter().map(|word| word.len() + separator.len()).sum())?;
+        cx.allow_items(words.iter().map(|word| word.len() + separator.len()).sum::<usize>().saturating_sub(separator.len()))?;
         Ok(words.iter().flat_map(|word| separator.iter().chain(word.iter())).skip(separator.len()).copied().collect())
     }
 
@@ -77,6 +75,7 @@ builtins! {
     /// > check repeat("ab", 3) == "ababab"
     fn repeat(cx, word: Word, times: usize) -> Word {
         cx.allow_items(word.len().saturating_mul(times))?;
+        cx.budget.allow_allocation(size_of_val(&word[..]).saturating_mul(times))?;
         Ok(word.repeat(times).into())
     }
 
@@ -90,13 +89,5 @@ builtins! {
     /// > check slice("abcd", 1, 3) == "bc"
     fn slice(_, word: Word, start: usize, end: Option<usize>) -> Word {
         Ok(super::lists::sliced(&word, start, end).into())
-    }
-}
-
-fn position(word: &[Symbol], part: &[Symbol]) -> Option<usize> {
-    if part.is_empty() {
-        Some(0)
-    } else {
-        word.windows(part.len()).position(|window| window == part)
     }
 }

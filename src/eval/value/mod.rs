@@ -1,8 +1,10 @@
 //! Values. None ever changes, and whatever is large is shared.
 
-use std::cmp::Ordering;
+mod conform;
+pub mod order;
+
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
 
@@ -56,7 +58,14 @@ pub enum Value {
 
 /// A shared run of values.
 #[derive(Clone, Default)]
-pub struct Items(Arc<Nested>);
+pub struct Items(Arc<Shared>);
+
+#[derive(Clone, Default)]
+struct Shared {
+    values: Nested,
+    /// A type that every value was found to have, so that a call does not cost its arguments' size.
+    item_type: OnceLock<Arc<Type>>,
+}
 
 /// Values can nest as deeply as a `fold` is long, so whatever walks into them grows the stack.
 #[derive(Clone, Default)]
@@ -68,7 +77,7 @@ pub struct Closure {
 }
 
 pub(super) fn deeper<T>(walk: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 10, 16 << 20, walk)
+    crate::base::memory::with_stack(64 << 10, walk)
 }
 
 impl Drop for Nested {
@@ -86,7 +95,35 @@ impl Drop for Nested {
 impl Items {
     /// The values to change: these if nothing else shares them, and otherwise a copy.
     pub fn make_mut(&mut self) -> &mut Vec<Value> {
-        &mut Arc::make_mut(&mut self.0).0
+        let shared = Arc::make_mut(&mut self.0);
+        shared.item_type.take();
+        &mut shared.values.0
+    }
+
+    pub fn append(&mut self, more: &Items) {
+        let known = self
+            .0
+            .item_type
+            .get()
+            .filter(|known| more.are_all(known))
+            .cloned();
+        self.make_mut().extend_from_slice(more);
+        if let Some(known) = known {
+            self.0.item_type.get_or_init(|| known);
+        }
+    }
+
+    /// Whether every value is, as it stands, of this type.
+    pub fn are_all(&self, declared: &Arc<Type>) -> bool {
+        let known = self.0.item_type.get().map_or(&Type::Any, Arc::as_ref);
+        if declared.includes(known) {
+            return true;
+        }
+        let are_all = self.iter().all(|item| item.is_a(declared));
+        if are_all {
+            self.0.item_type.get_or_init(|| declared.clone());
+        }
+        are_all
     }
 
     pub fn into_vec(mut self) -> Vec<Value> {
@@ -98,13 +135,16 @@ impl Deref for Items {
     type Target = [Value];
 
     fn deref(&self) -> &[Value] {
-        &self.0.0
+        &self.0.values.0
     }
 }
 
 impl From<Vec<Value>> for Items {
     fn from(values: Vec<Value>) -> Items {
-        Items(Arc::new(Nested(values)))
+        Items(Arc::new(Shared {
+            values: Nested(values),
+            item_type: OnceLock::new(),
+        }))
     }
 }
 
@@ -143,20 +183,25 @@ impl Value {
     pub fn to_real(&self) -> Option<f64> {
         match self {
             Value::Real(real) => Some(*real),
-            _ => Some(self.to_nat()?.to_f64().value()),
+            Value::Nat(nat) => Some(*nat as f64),
+            Value::Big(nat) => Some(nat.to_f64().value()),
+            _ => None,
         }
     }
 
     /// Its type, judging a list by its first item.
     pub fn type_of(&self) -> Type {
-        self.type_within(8)
+        self.type_within(8, &std::cell::Cell::new(1000))
     }
 
-    fn type_within(&self, levels: u8) -> Type {
-        let inner = |value: &Value| {
-            levels
-                .checked_sub(1)
-                .map_or(Type::Any, |levels| value.type_within(levels))
+    /// What lies below `levels`, or after so many parts of tuples, is `any`.
+    fn type_within(&self, levels: u8, n_parts: &std::cell::Cell<usize>) -> Type {
+        let inner = |value: &Value| match (levels.checked_sub(1), n_parts.get().checked_sub(1)) {
+            (Some(levels), Some(n_left)) => {
+                n_parts.set(n_left);
+                value.type_within(levels, n_parts)
+            }
+            _ => Type::Any,
         };
         let item = |items: &Items| items.first().map_or(Type::Never, inner);
         match self {
@@ -205,37 +250,7 @@ impl Value {
             Value::Run(_) => Type::Run,
             Value::Table(_) => Type::Table,
             Value::Picture(_) => Type::Picture,
-            Value::Symbolic(_) => Type::Any,
-        }
-    }
-
-    /// Whether the two are one thing, by their making alone. It may miss, but never errs.
-    pub fn is_identical(&self, other: &Value) -> bool {
-        let all = |one: &[Value], other: &[Value]| {
-            one.len() == other.len()
-                && one
-                    .iter()
-                    .zip(other)
-                    .all(|(one, other)| deeper(|| one.is_identical(other)))
-        };
-        match (self, other) {
-            (Value::List(one), Value::List(other)) | (Value::Tuple(one), Value::Tuple(other)) => {
-                all(one, other)
-            }
-            (Value::Function(one), Value::Function(other)) => {
-                Arc::ptr_eq(one, other)
-                    || (Arc::ptr_eq(&one.function, &other.function)
-                        && all(&one.captured.0, &other.captured.0))
-            }
-            (Value::Builtin(one), Value::Builtin(other)) => one == other,
-            (Value::Language(one), Value::Language(other)) => {
-                Arc::ptr_eq(one, other) || one.is_identical(other)
-            }
-            (Value::Family(one), Value::Family(other)) => one.is_identical(other),
-            (Value::Machine(one), Value::Machine(other)) => one.is_identical(other),
-            (Value::Learner(one), Value::Learner(other)) => Arc::ptr_eq(one, other),
-            (Value::Real(_), Value::Nat(_)) | (Value::Nat(_), Value::Real(_)) => false,
-            _ => self.order(other) == Some(Ordering::Equal),
+            Value::Symbolic(term) => term.type_of(),
         }
     }
 
@@ -252,44 +267,6 @@ impl Value {
                         })
             }
             _ => self.is_identical(other),
-        }
-    }
-
-    /// The order of plain data, with `none` first. Other values have none.
-    pub fn order(&self, other: &Value) -> Option<Ordering> {
-        use Value::*;
-        match (self, other) {
-            (Nat(left), Nat(right)) => Some(left.cmp(right)),
-            (Word(left), Word(right)) => Some(left.cmp(right)),
-            (Bool(left), Bool(right)) => Some(left.cmp(right)),
-            (None, _) | (_, None) => Some(other.is_none().cmp(&self.is_none())),
-            (Unit, Unit) => Some(Ordering::Equal),
-            (Nat(_) | Big(_), Nat(_) | Big(_)) => Some(self.to_nat()?.cmp(&other.to_nat()?)),
-            (Real(_), Nat(_) | Big(_) | Real(_)) | (Nat(_) | Big(_), Real(_)) => {
-                self.to_real()?.partial_cmp(&other.to_real()?)
-            }
-            (List(left), List(right)) | (Set(left), Set(right)) | (Tuple(left), Tuple(right)) => {
-                deeper(|| {
-                    let mut orders = left
-                        .iter()
-                        .zip(right.iter())
-                        .map(|(left, right)| left.order(right));
-                    orders
-                        .find(|order| *order != Some(Ordering::Equal))
-                        .unwrap_or(Some(left.len().cmp(&right.len())))
-                })
-            }
-            (Alphabet(left), Alphabet(right)) => Some(left[..].cmp(right)),
-            (Example(left), Example(right)) => {
-                Some((&left.input, &left.observation).cmp(&(&right.input, &right.observation)))
-            }
-            (Example(example), Nat(_) | Big(_) | Word(_)) => Some(
-                Value::from(example.input.clone())
-                    .order(other)?
-                    .then(example.observation.cmp(&Observation::Member)),
-            ),
-            (Nat(_) | Big(_) | Word(_), Example(_)) => other.order(self).map(Ordering::reverse),
-            _ => Option::None,
         }
     }
 }
