@@ -7,8 +7,8 @@ use super::language::Language;
 use super::value::deeper;
 use super::value::order::{set_contains, sift};
 use super::{Claim, Interpreter, Outcome, Value};
-use crate::automata::{Machine, Turing};
-use crate::base::{Alphabet, Element, Limit, Word};
+use crate::automata::Machine;
+use crate::base::{Alphabet, Word};
 use crate::check::messages;
 use crate::syntax::ast::{Comparison, Operator};
 
@@ -98,19 +98,28 @@ impl Interpreter {
                     (self.convert(left)?, self.convert(right)?);
                 left.equals(self, &right)?.into()
             }
+            (Value::Machine(Machine::Mealy(one)), Value::Machine(Machine::Mealy(other)))
+                if let (Some(first), Some(second)) = (one.first_output(), other.first_output())
+                    && first != second =>
+            {
+                let reason = format!(
+                    "before any input, the first gives {first:?} and the second {second:?}"
+                );
+                Claim::fails(reason, Word::default()).into()
+            }
             (Value::Machine(Machine::Mealy(one)), Value::Machine(Machine::Mealy(other))) => {
                 let difference = one
                     .least_output_difference(&self.budget, other)
                     .map_err(Into::into);
                 Claim::attempted(difference.and_then(|input| {
                     input.map_or(Ok(true.into()), |input| {
-                        self.agree_on(left, right, input.into())
+                        self.same_on(left, right, input.into())
                     })
                 }))?
                 .into()
             }
             (Value::Machine(Machine::Turing(one)), Value::Machine(Machine::Turing(other))) => {
-                match Claim::attempted(self.same_function(one, other))? {
+                match Claim::attempted(self.turing_equality(one, other))? {
                     open if open.truth().is_none() => self
                         .assumed("==", &[left.clone(), right.clone()])?
                         .unwrap_or(open)
@@ -152,77 +161,6 @@ impl Interpreter {
         } else {
             all.into()
         }))
-    }
-
-    /// Whether two machines, languages or functions give the same on one input.
-    pub(super) fn agree_on(
-        &mut self,
-        left: &Value,
-        right: &Value,
-        input: Element,
-    ) -> Outcome<Claim> {
-        let (one, other) = (
-            self.call(left, [input.clone().into()])?,
-            self.call(right, [input.clone().into()])?,
-        );
-        let equal = self.compare(Comparison::Equal, one.clone(), other.clone())?;
-        Ok(match bool::from_value(self, equal)? {
-            true => true.into(),
-            false => Claim::fails(
-                format!(
-                    "on {input}, the first gives {} and the second {}",
-                    one.brief(),
-                    other.brief()
-                ),
-                input,
-            ),
-        })
-    }
-
-    /// Undecidable, so settled only by the same table or by an input.
-    fn same_function(&mut self, one: &Turing, other: &Turing) -> Outcome<Claim> {
-        const N_INPUTS: usize = 2000;
-        const N_STEPS: u64 = 20_000;
-        if one.problem_alphabet == other.problem_alphabet
-            && one
-                .table
-                .least_output_difference(&self.budget, &other.table)?
-                .is_none()
-        {
-            return Ok(Claim::holds("they act alike on every tape"));
-        }
-        let (budget, brief) = (
-            self.budget.clone(),
-            self.budget.capped(Limit::Steps, N_STEPS),
-        );
-        let all =
-            crate::automata::Dfa::universal(one.input_alphabet().union(&other.input_alphabet()));
-        let mut inputs = crate::automata::Words::new(&budget, &all)?;
-        let mut n_tried = 0;
-        while n_tried < N_INPUTS
-            && let Some(input) = inputs.next(&budget)?
-        {
-            budget.poll()?;
-            n_tried += 1;
-            if let (Ok(left), Ok(right)) =
-                (one.compute(&brief, &input), other.compute(&brief, &input))
-                && left != right
-            {
-                let show = |output: Option<Word>| Value::from(output).brief();
-                return Ok(Claim::fails(
-                    format!(
-                        "on {}, the first gives {} and the second {}",
-                        input.abbreviated(),
-                        show(left),
-                        show(right)
-                    ),
-                    input,
-                ));
-            }
-        }
-        Ok(Claim::unknown(format!(
-            "their tables differ, and none of the first {n_tried} inputs tells them apart within {N_STEPS} steps; `agree` compares them on inputs of your choice"
-        )))
     }
 
     pub(super) fn contains(&mut self, container: Value, item: Value) -> Outcome {
