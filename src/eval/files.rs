@@ -10,7 +10,8 @@ use crate::automata::Machine;
 use crate::base::text::counted;
 use crate::check::tree::StatementKind;
 use crate::check::{Checker, Scope};
-use crate::formats::{self, Content, Options, ReadError, Reader, Writer};
+use crate::formats::disk::STANDARD_INPUT;
+use crate::formats::{self, Caller, Content, Options, ReadError, Reader, Writer};
 use crate::sample::{Example, Observation};
 use crate::syntax::{self, Diagnostic, Severity, Source, Span, ast};
 
@@ -21,15 +22,23 @@ impl Interpreter {
     }
 
     pub(super) fn load(&mut self, path: &str, options: &Options) -> Outcome {
-        let resolved = self.resolve(path);
-        let text = formats::read_text(&self.budget, &resolved)?;
+        if options.format.is_none() {
+            formats::check_readable(path.as_ref()).map_err(|reason| format!("{path}: {reason}"))?;
+        }
+        let text = self.read_file(path, options.encoding.as_deref())?;
+        let name = if path == STANDARD_INPUT {
+            "standard input"
+        } else {
+            path
+        };
         if options
             .format
             .as_deref()
-            .unwrap_or(&formats::extension(&resolved))
+            .unwrap_or(&formats::extension(path.as_ref()))
             == "ilp"
         {
-            return self.load_declaration(Source::new(path, text));
+            self.show_notes(name, options.unused_by("ilp"));
+            return self.load_declaration(Source::new(name, text));
         }
         let mut reader = Reader {
             budget: &self.budget,
@@ -37,10 +46,16 @@ impl Interpreter {
             options,
             notes: Vec::new(),
         };
-        let content = reader
-            .read(&resolved)
-            .map_err(|error| located(error, path, &text))?;
-        self.show_notes(path, reader.notes);
+        let content = reader.read(path.as_ref());
+        // A script may have a use for no examples, but `ilp learn` would have checked nothing.
+        if self.caller == Caller::CommandLine
+            && matches!(&content, Ok(Content::Examples(examples)) if examples.is_empty())
+        {
+            return Err(format!("{name} holds no examples").into());
+        }
+        // An error may follow from the reading that a note tells of.
+        self.show_notes(name, reader.notes);
+        let content = content.map_err(|error| located(error, name, &text))?;
         Ok(match content {
             Content::Machine(machine) => machine.into(),
             Content::Examples(examples) => Presentation::stored(examples)?.into(),
@@ -48,7 +63,7 @@ impl Interpreter {
     }
 
     /// Shows what a reader or a writer has to say about a file.
-    pub(super) fn show_notes(&self, path: &str, notes: Vec<String>) {
+    pub(super) fn show_notes(&self, path: &str, notes: impl IntoIterator<Item = String>) {
         for note in notes {
             let note = Diagnostic::new(Severity::Note, format!("{path}: {note}"));
             self.sink.diagnose(&self.sources, &note);
@@ -72,7 +87,9 @@ impl Interpreter {
             {
                 if example.observation != Observation::Member {
                     return Err(format!(
-                        "`negatives` is for two lists of plain words, but {path} has {}",
+                        "{} is for two lists of plain words, but {path} has {}",
+                        self.caller
+                            .advice("negatives", formats::Advised::Unspecified),
                         example.kind()
                     )
                     .into());
@@ -151,7 +168,7 @@ impl Interpreter {
         let mut written = |content: Content| writer.write(&content, path.as_ref());
         let (text, described) = match subject {
             Value::Table(table) => (
-                table.file_text(path.as_ref())?,
+                table.file_text(&budget, path.as_ref())?,
                 counted(table.rows.len(), "row"),
             ),
             _ => match Either::<Machine, Arc<Presentation>>::from_value(self, subject)? {

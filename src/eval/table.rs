@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Value;
 use crate::base::text::aligned;
+use crate::base::{Budget, Failure};
 use crate::formats::{self, Subject};
 
 pub struct Table {
@@ -24,7 +25,7 @@ impl Table {
     }
 
     /// The text of a file of this name.
-    pub fn file_text(&self, path: &Path) -> Result<String, String> {
+    pub fn file_text(&self, budget: &Budget, path: &Path) -> Result<String, Failure> {
         formats::check_saveable(path, Some(Subject::Table))?;
         let cell = |value: &Value| match value {
             Value::None => String::new(),
@@ -32,11 +33,19 @@ impl Table {
         };
         match formats::extension(path).as_str() {
             "csv" => formats::csv_text(
+                budget,
                 [self.columns.clone()]
                     .into_iter()
                     .chain(self.rows.iter().map(|row| row.iter().map(cell).collect())),
             ),
-            _ => Ok(self.json_rows().map(|row| format!("{row}\n")).collect()),
+            _ => self
+                .json_rows()
+                .enumerate()
+                .map(|(position, row)| {
+                    budget.poll_at(position)?;
+                    Ok(format!("{row}\n"))
+                })
+                .collect(),
         }
     }
 

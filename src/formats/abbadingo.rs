@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::{Content, Format, ReadError, Reader, lines};
+use super::classes::{MinusOne, Spelt, classify};
+use super::{Advised, Content, Format, ReadError, Reader, Writer, lines};
 use crate::base::text::counted;
-use crate::base::{Alphabet, Symbol, Word};
+use crate::base::{Alphabet, Failure, Symbol, SymbolCache, Word};
 use crate::sample::{Example, Observation};
 
 pub(super) const FORMAT: Format = Format {
@@ -77,8 +78,10 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
             has_outputs,
             has_attributes: first.contains(':'),
         };
-        let read_line =
-            |buffers: &mut _, number, line| Ok(layout.read_line(buffers, line)?.on_line(number));
+        let read_line = |buffers: &mut _, number, line| {
+            let (example, label) = layout.read_line(buffers, line)?;
+            Ok((example.on_line(number), label))
+        };
         lines::read_each(reader.budget, body(), read_line)
     };
     // Lines are traces if every symbol has a slash, which need not be checked where reading them so succeeds.
@@ -106,11 +109,31 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
             ),
         ));
     }
-    let is_negative = |(_, line): (usize, &str)| matches!(fields(line).next(), Some("0" | "-"));
-    if has_outputs && has_labels && body().any(is_negative) {
-        reader.notes.push("every symbol has a slash, so the lines were read as input/output traces and their labels were left out".into());
+    if first.contains([':', '/']) {
+        reader
+            .notes
+            .push("the attributes that the header declares were not read".into());
     }
-    Ok(examples.into())
+    let is_labelled =
+        |text: char| move |(_, label): &Spelt| label.is_none_or(|label| label == text.into());
+    let is_named = reader.options.positive.is_some();
+    if has_outputs {
+        if is_named || !examples.iter().all(is_labelled('1')) {
+            reader.notes.push("every symbol has a slash, so the lines were read as input/output traces and their labels were left out".into());
+        }
+        return Ok(examples
+            .into_iter()
+            .map(|(example, _)| example)
+            .collect::<Vec<_>>()
+            .into());
+    }
+    if has_labels && !is_named && examples.len() > 1 && examples.iter().all(is_labelled('0')) {
+        let advice = reader.advice("positive", Advised::Text("0"));
+        reader.notes.push(format!(
+            "every label is 0, so every word is negative; {advice} reads them as positive"
+        ));
+    }
+    Ok(classify(reader, examples, MinusOne::Unlabelled, "the file")?.into())
 }
 
 struct Layout {
@@ -123,29 +146,24 @@ struct Layout {
 struct Buffers<'a> {
     input: Vec<Symbol>,
     output: Vec<Symbol>,
+    labels: SymbolCache,
     events: FxHashMap<&'a str, (Symbol, Option<Symbol>)>,
 }
 
 impl Layout {
-    fn read_line<'a>(&self, buffers: &mut Buffers<'a>, line: &'a str) -> Result<Example, String> {
+    fn read_line<'a>(&self, buffers: &mut Buffers<'a>, line: &'a str) -> Result<Spelt, String> {
         let Buffers {
             input,
             output,
+            labels,
             events,
         } = buffers;
         let mut fields = fields(line);
-        let observation = match self.has_labels.then(|| fields.next()).flatten() {
-            None => Observation::Member,
-            Some("1" | "+") => Observation::Label(true),
-            Some("0" | "-") => Observation::Label(false),
-            Some("-1" | "?") => Observation::Unlabelled,
-            Some(_) if self.has_outputs => Observation::Unlabelled,
-            Some(label) => {
-                return Err(format!(
-                    "expected the label 1, 0 or -1 (unlabelled), found `{label}`"
-                ));
-            }
-        };
+        let label = self
+            .has_labels
+            .then(|| fields.next())
+            .flatten()
+            .map(|label| labels.get(label));
         let length = fields
             .next()
             .and_then(number)
@@ -170,9 +188,9 @@ impl Layout {
         let observation = if self.has_outputs {
             Observation::Output(output[..].into(), None)
         } else {
-            observation
+            Observation::Member
         };
-        Ok(Example::new(Word::from(&input[..]), observation))
+        Ok((Example::new(Word::from(&input[..]), observation), label))
     }
 
     fn read_event(&self, field: &str) -> Result<(Symbol, Option<Symbol>), String> {
@@ -196,7 +214,7 @@ impl Layout {
     }
 }
 
-fn write(_: &mut super::Writer, content: &Content) -> Result<String, crate::base::Failure> {
+fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
     let examples = content.examples()?;
     let mut body = String::new();
     let words = || {
@@ -209,6 +227,7 @@ fn write(_: &mut super::Writer, content: &Content) -> Result<String, crate::base
         .iter()
         .any(|example| matches!(example.observation, Observation::Output(..)));
     for example in examples {
+        writer.poll()?;
         let refuse = |reason: &str| format!("{} {reason}; use .jsonl", example.brief());
         let input = super::word_of(example)?;
         let (label, output): (_, &[Symbol]) = match &example.observation {
@@ -255,6 +274,24 @@ fn write(_: &mut super::Writer, content: &Content) -> Result<String, crate::base
     }
     if has_outputs && inputs.is_empty() {
         return Err("empty traces would be read back as labelled words; use .jsonl".into());
+    }
+    let is_foreign = |symbol: &&Symbol| {
+        symbol.with_text(|text| {
+            !text
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        })
+    };
+    if let Some(symbol) = inputs.iter().chain(outputs.iter()).find(is_foreign) {
+        writer.notes.push(format!("FlexFringe would not read the symbol {symbol:?} as it is: it takes only ASCII letters, digits and `_`"));
+    }
+    if examples
+        .iter()
+        .any(|example| example.observation == Observation::Unlabelled)
+    {
+        writer
+            .notes
+            .push("FlexFringe cannot read the label -1, which an unlabelled word has".into());
     }
     Ok(format!("{} {}\n{body}", examples.len(), inputs.len()))
 }

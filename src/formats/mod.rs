@@ -3,15 +3,18 @@
 mod abbadingo;
 mod acceptor;
 mod bbchallenge;
+mod classes;
 mod csv;
 pub mod disk;
 mod dot;
+mod glob;
 mod jflap;
 mod jsonl;
 mod lines;
 mod morphett;
 mod options;
 mod program;
+mod recognise;
 pub mod script;
 mod stamina;
 mod words;
@@ -22,13 +25,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::csv::rows_text as csv_text;
-pub use disk::{decode, read_text, write_atomically};
+pub use self::glob::matching_paths;
+pub use disk::read_text;
 pub use jsonl::{element_json, example_json, word_json};
-pub use options::{Advised, Caller, Labels, Options};
+pub use options::{Advised, Caller, Columns, Labels, Options};
+pub use recognise::check_readable;
 pub use writer::{Subject, Writer, check_saveable};
 
 use crate::automata::Machine;
-use crate::base::text::listed;
+use crate::base::text::{clipped, listed, quoted};
 use crate::base::{Budget, Failure, Stop, Word};
 use crate::sample::Example;
 
@@ -79,6 +84,7 @@ const FORMATS: &[Format] = &[
     yaml::FORMAT,
     csv::FORMAT,
     words::FORMAT,
+    words::TOKENS,
 ];
 
 impl ReadError {
@@ -138,50 +144,13 @@ impl Reader<'_> {
     /// Reads the text in the format that the options name, that `path` ends in, or that it has
     /// the shape of.
     pub fn read(&mut self, path: &Path) -> Result<Content, ReadError> {
-        let names = || {
-            listed(
-                &FORMATS
-                    .iter()
-                    .map(|format| format!("\"{}\"", format.name))
-                    .collect::<Vec<_>>(),
-                "or",
-            )
-        };
-        let format = match &self.options.format {
-            Some(name) => FORMATS
-                .iter()
-                .find(|format| format.name == name)
-                .ok_or_else(|| format!("there is no format \"{name}\"; choose {}", names()))?,
-            None => self.recognised(path).ok_or_else(|| {
-                format!(
-                    "the format is not clear; name it with {}, as {}",
-                    self.advice("format", Advised::Unspecified),
-                    names()
-                )
-            })?,
-        };
+        let format = self.format(path)?;
+        self.notes.extend(self.options.unused_by(format.name));
         let content = (format.read)(self)?;
         if content.examples().is_ok_and(<[_]>::is_empty) {
             self.notes.push("it holds no examples".into());
         }
         Ok(content)
-    }
-
-    fn recognised(&mut self, path: &Path) -> Option<&'static Format> {
-        let by_shape = || FORMATS.iter().find(|format| (format.recognises)(self.text));
-        match by_extension(path) {
-            _ if self.options.columns.iter().any(Option::is_some) => Some(&csv::FORMAT),
-            _ if self.options.tokens.is_some() => Some(&words::FORMAT),
-            // Every tool saves as `.txt`.
-            Some(format)
-                if format.name == words::FORMAT.name
-                    && let Some(shaped) = by_shape() =>
-            {
-                self.notes.push(format!("it has the shape of the format \"{}\"; `format: \"words\"` reads one word a line", shaped.name));
-                Some(shaped)
-            }
-            named => named.or_else(by_shape),
-        }
     }
 
     /// How the user would give this option.
@@ -194,11 +163,15 @@ impl Reader<'_> {
     }
 }
 
-/// The text of a file for `content`, in the format that `path` ends in.
-pub fn write(content: &Content, path: &Path) -> Result<String, String> {
-    Writer::new(&Budget::default())
-        .write(content, path)
-        .map_err(|failure| failure.to_string())
+/// The first few of these names in quotes, and how many more there are.
+fn named_few(names: &[impl ToString]) -> String {
+    const MOST: usize = 6;
+    let shown = names
+        .iter()
+        .take(MOST)
+        .map(|name| quoted(&clipped(&name.to_string(), 40)));
+    let rest = (names.len() > MOST).then(|| format!("{} more", names.len() - MOST));
+    listed(&shown.chain(rest).collect::<Vec<_>>(), "and")
 }
 
 fn word_of(example: &Example) -> Result<&Word, String> {

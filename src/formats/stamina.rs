@@ -3,8 +3,7 @@
 
 use super::acceptor::Acceptor;
 use super::{Content, Format, ReadError, Reader, Writer, lines};
-use crate::base::Failure;
-use crate::base::{Symbol, SymbolCache, Word};
+use crate::base::{Failure, Symbol, SymbolCache, Word};
 use crate::sample::{Example, Observation};
 
 pub(super) const FORMAT: Format = Format {
@@ -35,8 +34,19 @@ fn sign(line: &str) -> Option<Observation> {
     }
 }
 
+/// The first fields of an automaton's line. A comment may follow them.
 fn fields<const N: usize>(line: &str) -> Option<[&str; N]> {
-    line.split_whitespace().collect::<Vec<_>>().try_into().ok()
+    let mut fields = line.split_whitespace();
+    let first = fields
+        .by_ref()
+        .take(N)
+        .collect::<Vec<_>>()
+        .try_into()
+        .ok()?;
+    fields
+        .next()
+        .is_none_or(|next| next.starts_with('#'))
+        .then_some(first)
 }
 
 fn header(line: &str) -> Option<(usize, usize)> {
@@ -44,9 +54,19 @@ fn header(line: &str) -> Option<(usize, usize)> {
     n_states.parse().ok().zip(n_edges.parse().ok())
 }
 
-fn state(line: &str) -> Option<(&str, bool, bool)> {
-    let [name, starts, accepts] = fields(line)?;
-    Some((name, starts.parse().ok()?, accepts.parse().ok()?))
+/// Its name, and whether it starts, accepts and is an error state.
+fn state(line: &str) -> Option<(&str, [bool; 3])> {
+    let without_error =
+        fields(line).map(|[name, starts, accepts]| [name, starts, accepts, "false"]);
+    let [name, starts, accepts, is_error] = without_error.or_else(|| fields(line))?;
+    Some((
+        name,
+        [
+            starts.parse().ok()?,
+            accepts.parse().ok()?,
+            is_error.parse().ok()?,
+        ],
+    ))
 }
 
 fn is_automaton(text: &str) -> bool {
@@ -85,14 +105,33 @@ fn read_automaton(reader: &mut Reader) -> Result<Content, ReadError> {
     }
     let (states, edges) = lines[1..].split_at(n_states);
     let mut acceptor = Acceptor::default();
+    let (mut has_start, mut errors) = (false, Vec::new());
     for &(number, line) in states {
-        let (name, starts, accepts) = state(line).ok_or_else(|| {
+        reader.poll(number)?;
+        let (name, [starts, accepts, is_error]) = state(line).ok_or_else(|| {
             ReadError::at(
                 number,
                 "expected a state, whether it starts and whether it accepts, as in `0 true false`",
             )
         })?;
-        acceptor.state(name, starts, accepts);
+        if acceptor.has_state(name) {
+            return Err(ReadError::at(
+                number,
+                format!("the state {name} is listed twice"),
+            ));
+        }
+        acceptor.state(name, starts, accepts && !is_error);
+        has_start |= starts;
+        errors.extend(is_error.then_some(name));
+    }
+    if !has_start {
+        return Err("no state is marked as a start".into());
+    }
+    if !errors.is_empty() {
+        let errors = super::named_few(&errors);
+        reader.notes.push(format!(
+            "an error state was read as a state that rejects: {errors}"
+        ));
     }
     for &(number, line) in edges {
         reader.poll(number)?;
@@ -112,6 +151,7 @@ fn read_automaton(reader: &mut Reader) -> Result<Content, ReadError> {
 fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
     let mut text = String::new();
     for example in content.examples()? {
+        writer.poll()?;
         text.push(
             example
                 .label()
@@ -123,5 +163,8 @@ fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
         }
         text.push('\n');
     }
+    writer
+        .notes
+        .push("FlexFringe does not read STAMINA's format; it reads .dat".into());
     writer.if_faithful(content, text, "x.adl")
 }

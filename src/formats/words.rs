@@ -1,8 +1,7 @@
 //! One word a line.
 
-use super::{Content, Format, ReadError, Reader, Writer};
-use crate::base::Failure;
-use crate::base::{SymbolCache, Word};
+use super::{Advised, Content, Format, ReadError, Reader, Writer, lines};
+use crate::base::{Failure, SymbolCache, Word};
 use crate::sample::{Example, Observation};
 
 pub(super) const FORMAT: Format = Format {
@@ -10,11 +9,35 @@ pub(super) const FORMAT: Format = Format {
     extensions: &["txt"],
     // Every text has this shape.
     recognises: |_| false,
-    read,
+    read: |reader| read(reader, reader.options.tokens),
     write: Some(write),
 };
 
-fn read(reader: &mut Reader) -> Result<Content, ReadError> {
+pub(super) const TOKENS: Format = Format {
+    name: "tokens",
+    extensions: &[],
+    recognises: |_| false,
+    read: |reader| read(reader, Some(true)),
+    write: None,
+};
+
+/// Whether the text starts with lines of names and numbers, free of any format's punctuation. One
+/// line is too little to tell by, unless it is all numbers.
+pub(super) fn is_plain(text: &str) -> bool {
+    let is_plain = |letter: char| letter.is_alphanumeric() || " \t_-.:/".contains(letter);
+    let first: Vec<&str> = lines::filled(text)
+        .take(100)
+        .map(|(_, line)| line)
+        .collect();
+    first.iter().all(|line| line.chars().all(is_plain))
+        && (first.len() > 1 || !text.contains(char::is_alphabetic))
+}
+
+pub(super) fn has_gaps(line: &str) -> bool {
+    line.trim().contains([' ', '\t'])
+}
+
+fn read(reader: &mut Reader, tokens: Option<bool>) -> Result<Content, ReadError> {
     let (mut examples, mut cache) = (Vec::new(), SymbolCache::default());
     let (mut first_blank, mut has_blanks) = (None, false);
     let body = reader.text.trim_end();
@@ -26,7 +49,7 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
     }
     for (number, line) in (1..).zip(body.lines().map(str::trim)) {
         reader.poll(number)?;
-        let word: Word = match reader.options.tokens {
+        let word: Word = match tokens {
             Some(true) => line
                 .split_whitespace()
                 .map(|token| cache.get(token))
@@ -34,7 +57,7 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
             _ => line.into(),
         };
         first_blank = first_blank.or(line.is_empty().then_some(number));
-        has_blanks = has_blanks || line.contains([' ', '\t']);
+        has_blanks = has_blanks || has_gaps(line);
         examples.push(Example::new(word, Observation::Member).on_line(number));
     }
     if let Some(number) = first_blank {
@@ -42,21 +65,21 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
             "line {number} is blank, and was read as the empty word; remove it if that is not meant"
         ));
     }
-    if has_blanks && reader.options.tokens.is_none() {
-        reader.notes.push(
-            "each character was read as a symbol, blanks too; `tokens: true` splits at the blanks"
-                .into(),
-        );
+    if has_blanks && tokens.is_none() {
+        let advice = reader.advice("tokens", Advised::Flag(true));
+        reader.notes.push(format!(
+            "each character was read as a symbol, blanks too; {advice} splits at the blanks"
+        ));
     }
     Ok(examples.into())
 }
 
 fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
-    let line = |example| Ok(super::word_of(example)?.text() + "\n");
-    let text = content
-        .examples()?
-        .iter()
-        .map(line)
-        .collect::<Result<_, String>>()?;
+    let mut text = String::new();
+    for example in content.examples()? {
+        writer.poll()?;
+        text += &super::word_of(example)?.text();
+        text.push('\n');
+    }
     writer.if_faithful(content, text, "x.txt")
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Content, FORMATS, Options, ReadError, Reader, by_extension, extension, script};
 use crate::base::text::listed;
-use crate::base::{Budget, Failure, Limit};
+use crate::base::{Budget, Failure, Limit, Stop};
 use crate::sample::Example;
 
 /// A file being written.
@@ -12,6 +12,7 @@ pub struct Writer<'a> {
     pub budget: &'a Budget,
     /// What another program would not read as it is meant.
     pub notes: Vec<String>,
+    n_polls: usize,
 }
 
 /// What is to be saved.
@@ -54,6 +55,7 @@ pub fn check_saveable(path: &Path, subject: Option<Subject>) -> Result<(), Strin
     let is_named = |usual: &&str| *usual == extension || same_format.contains(usual);
     match extensions.iter().any(is_named) {
         true if extension == "tsv" => Err("rows are saved with commas, so as .csv".into()),
+        true if extension == "jflap" => Err("JFLAP 8 opens ilp's files as .jff".into()),
         true => Ok(()),
         false => {
             let dotted: Vec<String> = extensions.iter().map(|name| format!(".{name}")).collect();
@@ -67,7 +69,14 @@ impl<'a> Writer<'a> {
         Writer {
             budget,
             notes: Vec::new(),
+            n_polls: 0,
         }
+    }
+
+    /// Cheap enough to call for each example.
+    pub(super) fn poll(&mut self) -> Result<(), Stop> {
+        self.n_polls += 1;
+        self.budget.poll_at(self.n_polls)
     }
 
     /// The text of a file for `content`, in the format that `path` ends in.

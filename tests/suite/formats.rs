@@ -77,8 +77,12 @@ fn examples(rng: &mut Rng) -> Vec<Example> {
     [1, 0, 3, 2].map(example).into()
 }
 
+fn written(content: &Content, path: &Path) -> Result<String, ilp::base::Failure> {
+    formats::Writer::new(&Budget::default()).write(content, path)
+}
+
 fn read_back(content: &Content, name: &str) -> Option<Content> {
-    let text = formats::write(content, Path::new(name)).ok()?;
+    let text = written(content, Path::new(name)).ok()?;
     let mut reader = Reader {
         budget: &Budget::default(),
         text: &text,
@@ -97,7 +101,7 @@ fn machines_read_back() {
     let mut n_in_jflap = 0;
     for seed in 0..300 {
         let saved = Content::Machine(machine(&mut Rng::new(seed)));
-        let script = |content: &Content| formats::write(content, Path::new("m.ilp")).unwrap();
+        let script = |content: &Content| written(content, Path::new("m.ilp")).unwrap();
         assert_eq!(
             script(&read_back(&saved, "m.dot").unwrap()),
             script(&saved),
@@ -153,14 +157,11 @@ fn examples_read_back_or_are_refused() {
             assert_eq!(said(&loaded), said(&saved), "{name}, seed {seed}");
             *n_held.entry(name).or_insert(0) += 1;
         }
-        let folder = Folder::new().with(
-            "e.ilp",
-            formats::write(&content, Path::new("e.ilp")).unwrap(),
-        );
+        let folder = Folder::new().with("e.ilp", written(&content, Path::new("e.ilp")).unwrap());
         folder.passes("save load(\"e.ilp\") to \"e.jsonl\"");
         assert_eq!(
             folder.read("e.jsonl"),
-            formats::write(&content, Path::new("e.jsonl")).unwrap()
+            written(&content, Path::new("e.jsonl")).unwrap()
         );
     }
     assert!(

@@ -141,7 +141,7 @@ fn logs_in_many_dialects() {
         ("ff_id, ff_symb, ff_ttype\n1, a, 0\n1, b, 0\n2, c, 0\n", ""),
         (
             ",Ticket,Step,label\n0,x,a,red\n1,x,b,red\n2,y,c,blue\n",
-            r#", id: "ticket", symbol: "STEP""#,
+            r#", id: "ticket", symbol: "STEP", label: []"#,
         ),
         ("case,activity\n1,a\n1,b\ncase,activity\n2,c\n", ""),
         ("day,n,symb\n1,1,a\n1,1,b\n2,1,c\n", r#", id: ["day", "n"]"#),

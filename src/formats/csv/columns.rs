@@ -1,173 +1,543 @@
-//! Finding a log's header, and which columns play which role.
+//! Which columns of a log play which role: by the user's names, by the usual names, and by what
+//! their first cells hold.
 
-use csv::StringRecord;
+use rustc_hash::FxHashMap;
 
+use super::lifecycle::Stage;
+use super::table::{Header, Rows, possible_headers};
+use super::time::{Scale, Times};
 use crate::base::text::{clipped, listed, quoted};
-use crate::formats::{Options, ReadError};
+use crate::formats::classes::canonical;
+use crate::formats::{Advised, Columns, ReadError, Reader, named_few};
 
-/// How many rows may stand above the header.
-const MOST_TITLE_ROWS: usize = 20;
+/// How many rows are looked at to tell what a column holds.
+const N_SAMPLED: usize = 1000;
 
-/// The usual names for the case, the symbol, the output and the label: those of XES, of
-/// FlexFringe before and now, and plain ones. A name that ends in `:` is a prefix.
-const CONVENTIONS: [[&[&str]; 4]; 4] = [
-    [&["case:concept:name"], &["concept:name"], &[], &[]],
-    [&["ff_id"], &["ff_symb"], &["ff_eval"], &["ff_ttype"]],
-    [
-        &["id", "id:"],
-        &["symb", "symb:"],
-        &["eval", "eval:"],
-        &["type", "type:"],
+/// The usual names of a role, in letters and digits alone. The first group that is met counts.
+type Names = &'static [&'static [&'static str]];
+
+const IDS: Names = &[&["caseconceptname"], &["case", "caseid"], &["id"]];
+const SYMBOLS: Names = &[&["conceptname"], &["symbol", "activity"]];
+const OUTPUTS: Names = &[&["output"]];
+const LABELS: Names = &[&["label"], &["caselabel"]];
+const TIMES: Names = &[
+    &["timetimestamp"],
+    &["timestamp", "datetime", "eventtime", "eventtimestamp"],
+    &[
+        "completetimestamp",
+        "completetime",
+        "endtimestamp",
+        "endtime",
     ],
-    [
-        &["case", "case_id", "case id", "caseid"],
-        &["symbol", "activity"],
-        &["output"],
-        &["label"],
-    ],
+    &["time", "ts"],
+    &["starttimestamp", "starttime"],
+    &["date"],
+];
+const LIFECYCLES: Names = &[&["lifecycletransition"], &["lifecycle"]];
+
+/// Names that suggest a label, an output or a weight, but are not taken for one unasked.
+const SUGGESTIVE: [&str; 22] = [
+    "labels",
+    "class",
+    "target",
+    "outcome",
+    "verdict",
+    "accepted",
+    "anomaly",
+    "type",
+    "eval",
+    "outputs",
+    "out",
+    "response",
+    "resp",
+    "reply",
+    "answer",
+    "result",
+    "count",
+    "frequency",
+    "freq",
+    "weight",
+    "multiplicity",
+    "occurrences",
 ];
 
-/// The convention in which a second column of a role is another candidate, and not a further part.
-const PLAIN: usize = 3;
-
-pub(super) struct Header {
-    pub delimiter: u8,
-    /// How many rows it and the titles take.
-    pub n_rows: usize,
-    pub width: usize,
-    /// The columns of the case, the symbol, the output and the label.
-    pub roles: [Vec<usize>; 4],
-    pub is_flexfringe: bool,
+/// The columns of each role. Several of one role are joined.
+pub struct Roles {
+    pub header: Header,
+    pub id: Vec<usize>,
+    pub symbol: Vec<usize>,
+    pub output: Vec<usize>,
+    pub label: Vec<usize>,
+    pub time: Vec<usize>,
+    pub lifecycle: Vec<usize>,
+    /// Whether the label is FlexFringe's type, found by its name.
+    pub has_types: bool,
 }
 
-pub(super) fn rows(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes())
+/// What the first cells of a column hold.
+struct Contents {
+    is_empty: bool,
+    scale: Option<Scale>,
+    is_date_or_clock_alone: bool,
+    varies_in_a_case: bool,
+    /// Whether it is a number that falls somewhere within a case.
+    is_shuffled_count: bool,
+    /// Whether it parts the cases in two.
+    is_binary: bool,
+    is_lifecycle: bool,
 }
 
-/// The line on which a row starts. Its position is before any blank lines above it.
-pub(super) fn line_of(text: &str, row: &StringRecord) -> usize {
-    row.position().map_or(1, |position| {
-        let skipped = text.as_bytes()[position.byte() as usize..]
-            .iter()
-            .take_while(|byte| b"\r\n".contains(byte));
-        position.line() as usize + skipped.filter(|&&byte| byte == b'\n').count()
-    })
-}
-
-/// The first row that has the columns, under any delimiter.
-pub(super) fn header(text: &str, options: &Options) -> Result<Header, ReadError> {
-    let mut candidates = Vec::new();
-    for delimiter in *b",;\t" {
-        let first = rows(text, delimiter)
-            .into_records()
-            .map_while(Result::ok)
-            .take(MOST_TITLE_ROWS + 1);
-        candidates.extend(
-            (1..)
-                .zip(first)
-                .map(|(n_rows, row)| (n_rows, delimiter, row)),
-        );
+impl Header {
+    fn matching(&self, is_match: impl Fn(&str) -> bool) -> Vec<usize> {
+        (0..self.names.len())
+            .filter(|&column| is_match(&self.names[column]))
+            .collect()
     }
-    candidates.sort_by_key(|(n_rows, ..)| *n_rows);
-    let found = candidates.iter().find_map(|&(n_rows, delimiter, ref row)| {
-        let roles = roles(row, options)?;
-        let is_flexfringe = roles[3]
-            .iter()
-            .all(|&column| row[column].to_lowercase().contains("type"));
-        Some(Header {
-            delimiter,
-            n_rows,
-            width: row.len(),
-            roles,
-            is_flexfringe,
-        })
-    });
-    if let Some(header) = found {
-        return Ok(header);
-    }
-    let filled = |row: &StringRecord| {
-        row.iter()
-            .map(str::trim)
-            .filter(|cell| !cell.is_empty())
-            .map(|cell| quoted(&clipped(cell, 40)))
-            .collect::<Vec<_>>()
-    };
-    let (.., widest) = candidates
-        .iter()
-        .rev()
-        .max_by_key(|(.., row)| filled(row).len())
-        .ok_or("the file is empty")?;
-    let missing = options.columns.iter().flatten().flatten().find_map(|name| {
-        match matching(widest, |cell| cell == name.trim().to_lowercase()).len() {
-            0 => Some(format!("there is no column {}", quoted(name))),
-            1 => None,
-            _ => Some(format!("several columns are called {}", quoted(name))),
-        }
-    });
-    let problem = missing.unwrap_or(
-        "say which columns hold the case and the event, with `id:` and `symbol:`".into(),
-    );
-    Err(ReadError::at(
-        line_of(text, widest),
-        format!(
-            "{problem}; the columns are {}",
-            listed(&filled(widest), "and")
-        ),
-    ))
-}
 
-fn matching(row: &StringRecord, is_match: impl Fn(&str) -> bool) -> Vec<usize> {
-    (0..row.len())
-        .filter(|&column| is_match(&row[column].trim().to_lowercase()))
-        .collect()
-}
-
-fn roles(row: &StringRecord, options: &Options) -> Option<[Vec<usize>; 4]> {
-    let named = |name: &String| match matching(row, |cell| cell == name.trim().to_lowercase())[..] {
-        [column] => Some(column),
-        _ => None,
-    };
-    let mut chosen: [Option<Vec<usize>>; 4] = Default::default();
-    for (role, names) in options.columns.iter().enumerate() {
-        if let Some(names) = names {
-            chosen[role] = Some(names.iter().map(named).collect::<Option<_>>()?);
-        }
-    }
-    let usual = |convention: usize, role: usize| {
-        let columns = matching(row, |cell| {
-            CONVENTIONS[convention][role]
+    /// The names of these columns, for a message.
+    pub fn described(&self, columns: &[usize]) -> String {
+        named_few(
+            &columns
                 .iter()
-                .any(|&name| cell == name || name.ends_with(':') && cell.starts_with(name))
-        });
-        if convention == PLAIN && columns.len() > 1 {
-            Vec::new()
-        } else {
-            columns
-        }
-    };
-    let (id, symbol) = (0..CONVENTIONS.len())
-        .map(|convention| {
-            [0, 1]
-                .map(|role| {
-                    chosen[role]
-                        .clone()
-                        .unwrap_or_else(|| usual(convention, role))
-                })
-                .into()
+                .map(|&column| &self.names[column])
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// The columns that the user names. Letter case matters only between two that are alike.
+    fn named(&self, names: &[String]) -> Result<Vec<usize>, String> {
+        let column = |name: &String| {
+            let alike = self.matching(|cell| cell.to_lowercase() == name.trim().to_lowercase());
+            match (&self.matching(|cell| cell == name.trim())[..], &alike[..]) {
+                (&[column], _) | (_, &[column]) => Ok(column),
+                (_, []) => Err(format!("there is no column {}", quoted(name))),
+                _ => Err(format!("several columns are called {}", quoted(name))),
+            }
+        };
+        names.iter().map(column).collect()
+    }
+
+    fn usual(&self, names: Names) -> impl Iterator<Item = Vec<usize>> {
+        let groups = names
+            .iter()
+            .map(|group| self.matching(|cell| group.contains(&bare(cell).as_str())));
+        groups.filter(|columns| !columns.is_empty())
+    }
+
+    /// The columns that FlexFringe gives a role, now or under its `old` name.
+    fn flexfringe(&self, role: &str, old: &str) -> Vec<usize> {
+        let is_in_use = self
+            .names
+            .iter()
+            .any(|cell| is_flexfringe(cell, "symb", "ff_symb"));
+        // Alone, `id` and `type` are words that any table may use.
+        self.matching(|cell| {
+            is_flexfringe(cell, role, old) && (is_in_use || !cell.eq_ignore_ascii_case(role))
         })
-        .find(|(id, symbol): &(Vec<_>, Vec<_>)| !id.is_empty() && !symbol.is_empty())?;
-    // Only a file that follows a convention can be trusted to mean its other names.
-    let followed = (0..CONVENTIONS.len())
-        .find(|&convention| usual(convention, 0) == id && usual(convention, 1) == symbol);
-    let [output, label] = [2, 3].map(|role| {
-        chosen[role]
-            .clone()
-            .or(followed.map(|convention| usual(convention, role)))
-            .unwrap_or_default()
-    });
-    Some([id, symbol, output, label])
+    }
+
+    /// The columns of the role whose option is `option`, and which FlexFringe calls `flexfringe`.
+    fn role(
+        &self,
+        reader: &Reader,
+        option: &str,
+        given: &Option<Vec<String>>,
+        flexfringe: [&str; 2],
+        usual: Names,
+    ) -> Result<Vec<usize>, String> {
+        if let Some(names) = given {
+            return self.named(names);
+        }
+        let parts = self.flexfringe(flexfringe[0], flexfringe[1]);
+        match self.usual(usual).next() {
+            Some(columns) if parts.is_empty() && columns.len() > 1 => Err(format!(
+                "{} could each be the {option}; give one of them a name of its own, and say which with {}",
+                self.described(&columns),
+                reader.advice(option, Advised::Unspecified)
+            )),
+            Some(columns) if parts.is_empty() => Ok(columns),
+            _ => Ok(parts),
+        }
+    }
+
+    fn case_and_symbol(&self, reader: &Reader) -> Result<[Vec<usize>; 2], String> {
+        let given = &reader.options.columns;
+        let id = self.role(reader, "id", &given.id, ["id", "ff_id"], IDS)?;
+        let symbol = self.role(
+            reader,
+            "symbol",
+            &given.symbol,
+            ["symb", "ff_symb"],
+            SYMBOLS,
+        )?;
+        let [by_id, by_symbol] =
+            ["id", "symbol"].map(|option| reader.advice(option, Advised::Unspecified));
+        match (id.is_empty(), symbol.is_empty()) {
+            (false, false) => Ok([id, symbol]),
+            (true, false) => Err(format!("say which column holds the case, with {by_id}")),
+            (false, true) => Err(format!(
+                "say which column holds the event, with {by_symbol}"
+            )),
+            (true, true) => Err(format!(
+                "say which columns hold the case and the event, with {by_id} and {by_symbol}"
+            )),
+        }
+    }
+
+    fn filled_names(&self) -> Vec<String> {
+        let filled = self.names.iter().filter(|name| !name.is_empty());
+        filled.map(|name| quoted(&clipped(name, 40))).collect()
+    }
+
+    fn refuse(&self, problem: String) -> ReadError {
+        let names = listed(&self.filled_names(), "and");
+        ReadError::at(self.line, format!("{problem}; the columns are {names}"))
+    }
+}
+
+fn is_flexfringe(cell: &str, role: &str, old: &str) -> bool {
+    cell.eq_ignore_ascii_case(old)
+        || cell
+            .split(':')
+            .next()
+            .is_some_and(|head| head.eq_ignore_ascii_case(role))
+}
+
+fn bare(name: &str) -> String {
+    name.to_lowercase()
+        .replace(|letter: char| !letter.is_alphanumeric(), "")
+}
+
+/// The first row that has a case and an event, under any delimiter, with those columns.
+pub fn find_header(reader: &Reader) -> Result<(Header, [Vec<usize>; 2]), ReadError> {
+    let mut headers = possible_headers(reader.text);
+    let found = headers
+        .iter()
+        .position(|header| header.case_and_symbol(reader).is_ok());
+    // Without one, the widest row is the one to complain about.
+    let widest = || {
+        (0..headers.len())
+            .rev()
+            .max_by_key(|&row| headers[row].filled_names().len())
+    };
+    let header = headers.swap_remove(found.or_else(widest).ok_or("the file is empty")?);
+    let columns = header
+        .case_and_symbol(reader)
+        .map_err(|problem| header.refuse(problem))?;
+    Ok((header, columns))
+}
+
+impl Roles {
+    pub fn find(reader: &mut Reader) -> Result<Roles, ReadError> {
+        let given = &reader.options.columns;
+        let (header, [id, symbol]) = find_header(reader)?;
+        let located =
+            |found: Result<Vec<usize>, String>| found.map_err(|problem| header.refuse(problem));
+        let named = |names: &Option<Vec<String>>| {
+            located(header.named(names.as_deref().unwrap_or_default()))
+        };
+        let (time, lifecycle) = (named(&given.time)?, named(&given.lifecycle)?);
+        // A column that has a role is not found again for another by its name.
+        let taken = [
+            &id[..],
+            &symbol,
+            &named(&given.output)?,
+            &named(&given.label)?,
+            &time,
+            &lifecycle,
+        ]
+        .concat();
+        let role = |option, given: &Option<_>, flexfringe, usual| {
+            let mut columns = located(header.role(reader, option, given, flexfringe, usual))?;
+            columns.retain(|column| given.is_some() || !taken.contains(column));
+            Ok::<_, ReadError>(columns)
+        };
+        let output = role("output", &given.output, ["eval", "ff_eval"], OUTPUTS)?;
+        let label = role("label", &given.label, ["type", "ff_ttype"], LABELS)?;
+        let has_types = given.label.is_none()
+            && !label.is_empty()
+            && label == header.flexfringe("type", "ff_ttype");
+        let mut roles = Roles {
+            header,
+            id,
+            symbol,
+            output,
+            label,
+            time,
+            lifecycle,
+            has_types,
+        };
+        let contents = roles.sample(reader)?;
+        if given.lifecycle.is_none() {
+            roles.lifecycle = roles.find_lifecycle(&contents);
+        }
+        if given.time.is_none() {
+            roles.time = roles.find_time(&contents);
+        }
+        roles.name_unread(reader, &contents);
+        roles.keep_outputs_or_labels(reader)?;
+        Ok(roles)
+    }
+
+    pub fn used(&self) -> impl Iterator<Item = usize> {
+        [
+            &self.id,
+            &self.symbol,
+            &self.output,
+            &self.label,
+            &self.time,
+            &self.lifecycle,
+        ]
+        .into_iter()
+        .flatten()
+        .copied()
+    }
+
+    fn unused(&self) -> impl Iterator<Item = usize> {
+        (0..self.header.names.len()).filter(|&column| self.used().all(|used| used != column))
+    }
+
+    fn sample(&self, reader: &Reader) -> Result<Vec<Contents>, ReadError> {
+        let mut rows = Rows::new(reader.text, &self.header);
+        let mut cases = FxHashMap::default();
+        let mut columns = vec![Vec::new(); self.header.names.len()];
+        // A bad row is reported in its turn, when the whole log is read.
+        while rows.n_read < N_SAMPLED
+            && let Ok(Some(is_data)) = rows.advance()
+        {
+            reader.budget.poll()?;
+            if is_data {
+                let name: Vec<String> = self
+                    .id
+                    .iter()
+                    .map(|&column| rows.cell(column).into())
+                    .collect();
+                let n_cases = cases.len();
+                let case = *cases.entry(name).or_insert(n_cases);
+                for column in (0..rows.width().min(columns.len()))
+                    .filter(|&column| !rows.cell(column).is_empty())
+                {
+                    columns[column].push((case, rows.cell(column).to_owned()));
+                }
+            }
+        }
+        let is_whole = rows.n_read < N_SAMPLED;
+        let contents = |cells| {
+            reader.budget.poll()?;
+            Ok(Contents::of(
+                cells,
+                is_whole,
+                reader.options.time_format.as_deref(),
+            ))
+        };
+        columns.into_iter().map(contents).collect()
+    }
+
+    fn find_lifecycle(&self, contents: &[Contents]) -> Vec<usize> {
+        let by_name = self.header.usual(LIFECYCLES).flatten();
+        let by_contents = self
+            .unused()
+            .filter(|&column| contents[column].is_lifecycle);
+        by_name
+            .chain(by_contents)
+            .filter(|&column| self.unused().any(|other| other == column))
+            .take(1)
+            .collect()
+    }
+
+    fn find_time(&self, contents: &[Contents]) -> Vec<usize> {
+        let free: Vec<usize> = self
+            .unused()
+            .filter(|&column| !contents[column].is_empty)
+            .collect();
+        let on = |scale| {
+            free.iter()
+                .copied()
+                .filter(move |&column| contents[column].scale == Some(scale))
+        };
+        let varying = |scale| on(scale).find(|&column| contents[column].varies_in_a_case);
+        let by_name = || {
+            self.header
+                .usual(TIMES)
+                .flatten()
+                .filter(|column| free.contains(column))
+        };
+        // A number under "time" may be a duration, so a column of dates comes first.
+        let is_date = |&column: &usize| {
+            matches!(contents[column].scale, Some(Scale::Date | Scale::TimeOfDay))
+        };
+        let is_stamp = |&column: &usize| bare(&self.header.names[column]).contains("stamp");
+        let found = by_name()
+            .find(|column| is_date(column) || is_stamp(column))
+            .or_else(|| varying(Scale::Date))
+            .or_else(|| by_name().next())
+            .or_else(|| varying(Scale::TimeOfDay));
+        let Some(column) = found else {
+            return Vec::new();
+        };
+        // A date and a time of day may have a column each.
+        let nearest = |scale| {
+            on(scale)
+                .filter(|&other| contents[other].is_date_or_clock_alone)
+                .min_by_key(|other| other.abs_diff(column))
+        };
+        match contents[column].scale {
+            Some(Scale::TimeOfDay) => nearest(Scale::Date).into_iter().chain([column]).collect(),
+            Some(Scale::Date) if contents[column].is_date_or_clock_alone => [column]
+                .into_iter()
+                .chain(nearest(Scale::TimeOfDay))
+                .collect(),
+            Some(Scale::Date | Scale::Number) | None => vec![column],
+        }
+    }
+
+    /// Notes the columns without a role that look as if they change the meaning.
+    fn name_unread(&self, reader: &mut Reader, contents: &[Contents]) {
+        let Columns {
+            id,
+            output,
+            label,
+            time,
+            ..
+        } = &reader.options.columns;
+        let advice = |option| reader.advice(option, Advised::Unspecified);
+        let unread = |is_suspect: &dyn Fn(&str, &Contents) -> bool, advice: String| {
+            let suspects: Vec<usize> = self
+                .unused()
+                .filter(|&column| is_suspect(&bare(&self.header.names[column]), &contents[column]))
+                .collect();
+            let verb = if suspects.len() == 1 { "was" } else { "were" };
+            (!suspects.is_empty()).then(|| {
+                format!(
+                    "{} {verb} not read; {advice}",
+                    self.header.described(&suspects)
+                )
+            })
+        };
+        let is_open = output.is_none() && label.is_none();
+        let is_bare = self.output.is_empty() && self.label.is_empty();
+        let observed = |name: &str, contents: &Contents| {
+            let is_named =
+                SUGGESTIVE.contains(&name) || name.contains("label") || name.contains("output");
+            is_open && !contents.is_empty && (is_named || is_bare && contents.is_binary)
+        };
+        let ordering = |name: &str, contents: &Contents| {
+            let is_dated = contents.varies_in_a_case
+                && matches!(contents.scale, Some(Scale::Date | Scale::TimeOfDay));
+            let is_named = [
+                "seq", "pos", "index", "idx", "order", "step", "event", "time", "epoch", "nr",
+            ]
+            .iter()
+            .any(|part| name.contains(part));
+            time.is_none()
+                && (is_dated || self.time.is_empty() && is_named && contents.is_shuffled_count)
+        };
+        let order = match self.time.is_empty() {
+            true => "in file order".into(),
+            false => format!("in the order of {}", self.header.described(&self.time)),
+        };
+        let grouping = |name: &str, _: &Contents| id.is_none() && IDS[..2].concat().contains(&name);
+        let notes = [
+            unread(
+                &observed,
+                format!(
+                    "{} or {} reads a column, and {} says that there is none",
+                    advice("label"),
+                    advice("output"),
+                    reader.advice("label", Advised::NoColumn)
+                ),
+            ),
+            unread(
+                &ordering,
+                format!(
+                    "the events are {order}, unless {} names a column",
+                    advice("time")
+                ),
+            ),
+            unread(
+                &grouping,
+                format!(
+                    "the case is {}, unless {} names a column",
+                    self.header.described(&self.id),
+                    advice("id")
+                ),
+            ),
+        ];
+        reader.notes.extend(notes.into_iter().flatten());
+    }
+
+    /// An example has outputs or a label, and never both.
+    fn keep_outputs_or_labels(&mut self, reader: &mut Reader) -> Result<(), ReadError> {
+        if self.output.is_empty() || self.label.is_empty() {
+            return Ok(());
+        }
+        let given = &reader.options.columns;
+        let (outputs, labels) = (
+            self.header.described(&self.output),
+            self.header.described(&self.label),
+        );
+        let [no_output, no_label] =
+            ["output", "label"].map(|option| reader.advice(option, Advised::NoColumn));
+        let (dropped, names, silence) = match (given.output.is_some(), given.label.is_some()) {
+            (false, true) => (&mut self.output, outputs, no_output),
+            (true, false) => (&mut self.label, labels, no_label),
+            // FlexFringe gives every trace a type.
+            (false, false) if self.has_types => (&mut self.label, labels, no_label),
+            (false, false) | (true, true) => {
+                return Err(ReadError::at(
+                    self.header.line,
+                    format!(
+                        "a trace has outputs or a label, but there are both {outputs} and {labels}; leave one out with {no_output} or {no_label}"
+                    ),
+                ));
+            }
+        };
+        dropped.clear();
+        reader.notes.push(format!(
+            "{names} was not read, as with {silence}: a trace has outputs or a label, and not both"
+        ));
+        Ok(())
+    }
+}
+
+impl Contents {
+    /// From the filled cells of a column, each with the number of its case.
+    fn of(mut cells: Vec<(usize, String)>, is_whole: bool, time_format: Option<&str>) -> Contents {
+        cells.sort_by_key(|(case, _)| *case);
+        let neighbours = || {
+            cells
+                .array_windows()
+                .filter(|[one, next]| one.0 == next.0)
+                .map(|[one, next]| (&one.1, &next.1))
+        };
+        let texts = || cells.iter().map(|(_, text)| text.as_str());
+        let mut times = Times::new(time_format);
+        // A few bad cells do not hide a column of times. They are reported when it is read.
+        let n_bad = texts().filter(|text| !times.push(text)).take(3).count();
+        let is_time = n_bad < 3 && 2 * n_bad < cells.len();
+        let varies_in_a_case = neighbours().any(|(one, next)| one != next);
+        let mut classes: Vec<String> = texts().map(canonical).collect();
+        classes.sort();
+        classes.dedup();
+        let are_truths = classes
+            .iter()
+            .all(|class| ["1", "0", "-1"].contains(&class.as_str()));
+        let stages: Vec<Option<Stage>> = texts().map(Stage::parse).collect();
+        let number = |text: &str| text.parse::<f64>().ok();
+        Contents {
+            is_empty: cells.is_empty() && is_whole,
+            scale: times.scale.filter(|_| is_time),
+            is_date_or_clock_alone: times.scale == Some(Scale::TimeOfDay)
+                || texts().all(|text| !text.contains(':')),
+            varies_in_a_case,
+            is_shuffled_count: neighbours().any(|(one, next)| number(one) > number(next))
+                && texts().all(|text| number(text).is_some()),
+            is_binary: !varies_in_a_case
+                && (classes.len() == 2 || are_truths && !is_whole && !cells.is_empty()),
+            is_lifecycle: !stages.contains(&None)
+                && [Stage::Start, Stage::End]
+                    .iter()
+                    .all(|stage| stages.contains(&Some(*stage))),
+        }
+    }
 }

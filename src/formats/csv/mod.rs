@@ -1,21 +1,39 @@
-//! Event logs: one event a row, under a header. The rows of one case are a trace, in file order.
+//! Event logs: one event a row, under a header. The rows of one case are a trace, in time order.
 
 mod columns;
+mod lifecycle;
+mod log;
 mod read;
+mod table;
+mod time;
 
 use std::borrow::Cow;
 
-use super::{Content, Format, Writer};
-use crate::base::Failure;
+pub(super) use table::is_table;
+
+use super::{Content, Format, Options, Reader, Writer};
+use crate::base::{Budget, Failure};
 use crate::sample::Observation;
 
 pub(super) const FORMAT: Format = Format {
     name: "csv",
     extensions: &["csv", "tsv"],
-    recognises: |_| false,
+    recognises: |text| {
+        has_header(&Reader {
+            budget: &Budget::default(),
+            text,
+            options: &Options::default(),
+            notes: Vec::new(),
+        })
+    },
     read: read::read,
     write: Some(write),
 };
+
+/// Whether one of the first rows names a case and an event.
+pub(super) fn has_header(reader: &Reader) -> bool {
+    columns::find_header(reader).is_ok()
+}
 
 /// A spreadsheet would run such a cell. One apostrophe more makes it text, and can be taken off.
 fn is_formula(cell: &str) -> bool {
@@ -38,15 +56,19 @@ fn unguarded(cell: &str) -> &str {
 }
 
 /// The text of a CSV file, in which no cell is a formula.
-pub fn rows_text(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String, String> {
+pub fn rows_text(
+    budget: &Budget,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Result<String, Failure> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows {
+    for (position, row) in rows.into_iter().enumerate() {
+        budget.poll_at(position)?;
         writer
             .write_record(row.iter().map(|cell| guarded(cell).into_owned()))
             .map_err(|error| error.to_string())?;
     }
     let bytes = writer.into_inner().map_err(|error| error.to_string())?;
-    String::from_utf8(bytes).map_err(|error| error.to_string())
+    Ok(String::from_utf8(bytes).map_err(|error| error.to_string())?)
 }
 
 fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
@@ -96,9 +118,10 @@ fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
                     .collect()
             })
         });
+    writer.notes.push("FlexFringe reads these columns only if they are renamed id, symb, and type or eval; it reads .dat as it is".into());
     writer.if_faithful(
         content,
-        rows_text([header].into_iter().chain(rows))?,
+        rows_text(writer.budget, [header].into_iter().chain(rows))?,
         "x.csv",
     )
 }

@@ -1,183 +1,335 @@
-//! Gathering the rows of a log into traces.
+//! Gathering the events of a log into traces.
 
-use std::borrow::Cow;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use csv::StringRecord;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use super::columns::{header, line_of, rows};
-use super::unguarded;
-use crate::base::text::{counted, joined, quoted};
-use crate::base::{Limit, Symbol, SymbolCache, Word};
-use crate::formats::{Content, ReadError, Reader};
+use super::columns::Roles;
+use super::lifecycle::representatives;
+use super::log::{Log, lacks_output};
+use super::time::{Scale, Time, Times};
+use crate::base::text::{counted, grouped, quoted};
+use crate::base::{Symbol, Word};
+use crate::formats::classes::{MinusOne, Spelt, classify};
+use crate::formats::{Advised, Content, ReadError, Reader};
 use crate::sample::{Example, Observation};
 
+/// Times of day that lie further apart than this may have midnight between them.
+const HALF_A_DAY: i64 = 12 * 60 * 60;
+
+/// How many cases something befell, and the number of the first.
 #[derive(Default)]
-struct Case {
-    line: usize,
-    input: Vec<Symbol>,
-    output: Vec<Symbol>,
-    label: Option<Observation>,
-}
+struct Tally(Option<(usize, usize)>);
 
-/// Several columns of one role are joined as FlexFringe joins them.
-fn cell<'a>(row: &'a StringRecord, columns: &[usize]) -> Cow<'a, str> {
-    let part = |&column: &usize| unguarded(row[column].trim());
-    match columns {
-        [column] => part(column).into(),
-        _ => joined(columns.iter().map(part), "__").into(),
+impl Tally {
+    fn add(&mut self, case: usize) {
+        self.0.get_or_insert((0, case)).0 += 1;
+    }
+
+    fn described(&self, log: &Log) -> Option<String> {
+        let (count, first) = self.0?;
+        Some(match count {
+            1 => described_case(log, first),
+            _ => format!(
+                "{}, such as {},",
+                counted(count, "case"),
+                described_case(log, first)
+            ),
+        })
     }
 }
 
-fn label(text: &str) -> Result<Observation, String> {
-    match text.to_lowercase().as_str() {
-        "1" | "+" | "true" | "yes" => Ok(Observation::Label(true)),
-        "0" | "-" | "false" | "no" => Ok(Observation::Label(false)),
-        "?" | "-1" => Ok(Observation::Unlabelled),
-        _ => Err(format!(
-            "expected the label 1, 0, true, false or ?, found {}; `label: []` leaves the labels out",
-            quoted(text)
-        )),
-    }
+fn described_case(log: &Log, number: usize) -> String {
+    let described = |(name, case): (&Box<str>, &super::log::Case)| {
+        format!("case {} on line {}", quoted(name), case.line)
+    };
+    log.cases.get_index(number).map_or_default(described)
+}
+
+/// Makes the trace of each case, and counts where that departs from the file.
+struct Tracer<'a> {
+    log: &'a Log,
+    roles: &'a Roles,
+    reordered: Tally,
+    undated: Tally,
+    n_folded: usize,
 }
 
 pub(super) fn read(reader: &mut Reader) -> Result<Content, ReadError> {
-    let text = reader.text;
-    let header = header(text, reader.options)?;
-    let [id, symbol, output, labels] = &header.roles;
-    let n_needed = header
-        .roles
-        .iter()
-        .flatten()
-        .max()
-        .map_or(0, |last| last + 1);
-    let mut cases: IndexMap<Box<str>, Case, FxBuildHasher> = IndexMap::default();
-    let (mut rows, mut row, mut cache) = (
-        rows(text, header.delimiter),
-        StringRecord::new(),
-        SymbolCache::default(),
-    );
-    let (mut n_rows, mut current, mut names, mut first_swallowed) =
-        (0, 0, StringRecord::new(), None);
-    while rows
-        .read_record(&mut row)
-        .map_err(|error| error.to_string())?
+    if let Some(format) = &reader.options.time_format
+        && !Times::is_format(format)
     {
-        n_rows += 1;
-        reader.budget.count(Limit::Cells, n_rows)?;
-        if n_rows == header.n_rows {
-            names = row.clone();
-        }
-        // Exports that were joined repeat their header.
-        if n_rows <= header.n_rows || row == names || row.iter().all(|cell| cell.trim().is_empty())
-        {
-            continue;
-        }
-        let refuse = |message: String| ReadError::at(line_of(text, &row), message);
-        let raw = row.position().map_or(&[][..], |start| {
-            &text.as_bytes()[start.byte() as usize..rows.position().byte() as usize]
-        });
-        if row.as_slice().contains('\n')
-            && raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1
-        {
-            return Err(refuse("a quote is opened here and never closed".into()));
-        }
-        let is_row = |line: &str| line.split(char::from(header.delimiter)).count() == header.width;
-        if first_swallowed.is_none()
-            && row.as_slice().contains('\n')
-            && row.iter().any(|cell| cell.lines().skip(1).any(is_row))
-        {
-            first_swallowed = Some(line_of(text, &row));
-        }
-        if row.len() < n_needed
-            || row
-                .iter()
-                .skip(header.width)
-                .any(|cell| !cell.trim().is_empty())
-        {
-            return Err(refuse(format!(
-                "the row has {}, but the header has {}",
-                counted(row.len(), "cell"),
-                header.width
-            )));
-        }
-        let (name, event) = (cell(&row, id), cell(&row, symbol));
-        if name.is_empty() {
-            return Err(refuse("the row names no case".into()));
-        }
-        let mut is_first = false;
-        if cases
-            .get_index(current)
-            .is_none_or(|(last, _)| **last != *name)
-        {
-            current = cases.get_index_of(&*name).unwrap_or(cases.len());
-            is_first = current == cases.len();
-            if is_first {
-                cases.insert(
-                    name.as_ref().into(),
-                    Case {
-                        line: line_of(text, &row),
-                        ..Case::default()
-                    },
-                );
-                reader.budget.allow(Limit::Items, cases.len())?;
-            }
-        }
-        let case = &mut cases[current];
-        // A case of one row without an event is the empty trace.
-        if !is_first && (event.is_empty() || case.input.is_empty()) {
-            let line = if event.is_empty() {
-                line_of(text, &row)
-            } else {
-                case.line
-            };
-            return Err(ReadError::at(line, "the row names no event"));
-        }
-        if !event.is_empty() {
-            case.input.push(cache.get(&event));
-            if !output.is_empty() {
-                let given = Some(cell(&row, output)).filter(|given| !given.is_empty());
-                case.output.push(cache.get(&given.ok_or_else(|| {
-                    refuse("the row has no output; `output: []` leaves the outputs out".into())
-                })?));
-            }
-        }
-        if !labels.is_empty()
-            && output.is_empty()
-            && let given = cell(&row, labels)
-            && !given.is_empty()
-        {
-            let given = label(&given).map_err(refuse)?;
-            if *case.label.get_or_insert(given.clone()) != given {
-                return Err(refuse(format!(
-                    "case {} has another label in an earlier row",
-                    quoted(&name)
-                )));
-            }
-        }
+        let option = reader.advice("time_format", Advised::Unspecified);
+        return Err(format!("{option} is \"day-first\", \"month-first\", \"year-first\" or a pattern such as \"%d/%m/%Y %H:%M\"").into());
     }
-    if let Some(line) = first_swallowed {
-        reader.notes.push(format!("a quote on line {line} makes one cell of lines that look like rows; if it is a stray one, remove it"));
-    }
-    if let Some(empty) = cases.values().find(|case| case.input.is_empty()) {
-        reader.notes.push(format!("line {} names a case and no event, and was read as the empty trace; remove it if that is not meant", empty.line));
-    }
-    let is_zero = |case: &Case| case.label == Some(Observation::Label(false));
-    let is_unlabelled = !cases.is_empty()
-        && header.is_flexfringe
-        && reader.options.columns[3].is_none()
-        && cases.values().all(is_zero);
-    if is_unlabelled {
-        reader.notes.push("every type is 0, as in FlexFringe's logs without labels, so the traces were read as positive; name the column with `label:` to read them as negative".into());
-    }
-    let example = |case: Case| {
-        let observation = match case.label {
-            _ if !output.is_empty() => Observation::Output(case.output.into(), None),
-            _ if labels.is_empty() || is_unlabelled => Observation::Member,
-            label => label.unwrap_or(Observation::Unlabelled),
-        };
-        Example::new(Word::from(case.input), observation).on_line(case.line)
+    let roles = Roles::find(reader)?;
+    let mut log = Log::read(reader, &roles)?;
+    let mut events = events_by_case(&mut log);
+    let mut tracer = Tracer {
+        log: &log,
+        roles: &roles,
+        reordered: Tally::default(),
+        undated: Tally::default(),
+        n_folded: 0,
     };
-    Ok(cases.into_values().map(example).collect::<Vec<_>>().into())
+    let mut examples = Vec::with_capacity(log.cases.len());
+    let mut rest = &mut events[..];
+    for (number, case) in log.cases.values().enumerate() {
+        reader.budget.poll_at(number)?;
+        let events = rest
+            .split_off_mut(..case.n_events as usize)
+            .unwrap_or_default();
+        let example = tracer
+            .trace(reader, number, events)
+            .map_err(|message| ReadError::at(case.line, message))?;
+        examples.push((example.on_line(case.line), case.label));
+    }
+    let notes = tracer
+        .notes(reader)
+        .into_iter()
+        .chain(doubts(reader, &log, &roles));
+    reader.notes.extend(notes.flatten());
+    drop((log, events));
+    Ok(labelled(reader, &roles, examples)?.into())
+}
+
+/// The numbers of the events, those of each case together and in file order.
+fn events_by_case(log: &mut Log) -> Vec<u32> {
+    let start = |end: &mut u32, n_events| Some(std::mem::replace(end, *end + n_events));
+    let mut next: Vec<u32> = log
+        .cases
+        .values()
+        .map(|case| case.n_events)
+        .scan(0, start)
+        .collect();
+    let mut events = vec![0; log.symbols.len()];
+    for (event, case) in (0..).zip(std::mem::take(&mut log.case_numbers)) {
+        events[next[case as usize] as usize] = event;
+        next[case as usize] += 1;
+    }
+    events
+}
+
+impl Tracer<'_> {
+    fn trace(
+        &mut self,
+        reader: &Reader,
+        case: usize,
+        events: &mut [u32],
+    ) -> Result<Example, String> {
+        let log = self.log;
+        if !self.roles.time.is_empty() {
+            self.put_in_time_order(reader, case, events)?;
+        }
+        let kept: Vec<u32>;
+        let mut events = &*events;
+        if !self.roles.lifecycle.is_empty() {
+            let times = &log.times.readings[0].times;
+            let row = |&event: &u32| {
+                (
+                    log.symbols[event as usize],
+                    log.stages[event as usize],
+                    times.get(event as usize).copied(),
+                )
+            };
+            let is_kept = representatives(
+                &events.iter().map(row).collect::<Vec<_>>(),
+                reader.options.at_start == Some(true),
+            );
+            kept = events
+                .iter()
+                .zip(is_kept)
+                .filter_map(|(&event, is_kept)| is_kept.then_some(event))
+                .collect();
+            self.n_folded += events.len() - kept.len();
+            events = &kept;
+        }
+        let observation = if !self.roles.output.is_empty() {
+            let outputs: Option<Word> = events
+                .iter()
+                .map(|&event| log.outputs[event as usize])
+                .collect();
+            Observation::Output(
+                outputs.ok_or_else(|| lacks_output(reader, "an event of this case"))?,
+                None,
+            )
+        } else if self.roles.label.is_empty() {
+            Observation::Member
+        } else {
+            Observation::Unlabelled
+        };
+        let input: Word = events
+            .iter()
+            .map(|&event| log.symbols[event as usize])
+            .collect();
+        Ok(Example::new(input, observation))
+    }
+
+    /// Ties stay in file order. The error says why the times leave the order open.
+    fn put_in_time_order(
+        &mut self,
+        reader: &Reader,
+        case: usize,
+        events: &mut [u32],
+    ) -> Result<(), String> {
+        let readings = &self.log.times.readings;
+        let column = || self.roles.header.described(&self.roles.time);
+        let keeping = || {
+            format!(
+                "keep the file's order with {}",
+                reader.advice("time", Advised::NoColumn)
+            )
+        };
+        let dated = |times: &[Time], event: u32| {
+            Some(times[event as usize]).filter(|&time| time != Time::MISSING)
+        };
+        let is_sorted = |times: &[Time]| {
+            events
+                .iter()
+                .filter_map(|&event| dated(times, event))
+                .is_sorted()
+        };
+        let times = &readings[0].times;
+        let is_undated =
+            events.len() > 1 && events.iter().any(|&event| dated(times, event).is_none());
+        if is_undated {
+            self.undated.add(case);
+        }
+        if readings.iter().all(|reading| is_sorted(&reading.times)) {
+            return Ok(());
+        }
+        let sorted = |times: &[Time]| {
+            let mut sorted = events.to_vec();
+            sorted.sort_by_key(|&event| times[event as usize]);
+            sorted
+        };
+        let order = sorted(times);
+        if let Some(other) = readings[1..]
+            .iter()
+            .find(|other| sorted(&other.times) != order)
+        {
+            let [one, other] = [readings[0].name, other.name]
+                .map(|name| reader.advice("time_format", Advised::Text(name)));
+            return Err(format!(
+                "the dates in {} can be read in two ways, which order this case differently; choose {one} or {other}",
+                column()
+            ));
+        }
+        if is_undated {
+            return Err(format!(
+                "this case is out of order, and a row of it has no time in {}; fill it in, or {}",
+                column(),
+                keeping()
+            ));
+        }
+        let [earliest, latest] =
+            [0, order.len() - 1].map(|place| times[order[place] as usize].seconds);
+        if self.log.times.scale == Some(Scale::TimeOfDay)
+            && reader.options.columns.time.is_none()
+            && latest - earliest > HALF_A_DAY
+        {
+            let naming = reader.advice("time", Advised::Unspecified);
+            return Err(format!(
+                "{} has no dates, and this case may pass midnight; sort by it with {naming}, or {}",
+                column(),
+                keeping()
+            ));
+        }
+        self.reordered.add(case);
+        events.copy_from_slice(&order);
+        Ok(())
+    }
+
+    fn notes(&self, reader: &Reader) -> [Option<String>; 6] {
+        let (Tracer { log, roles, .. }, options) = (self, reader.options);
+        let (time, lifecycle) = (
+            roles.header.described(&roles.time),
+            roles.header.described(&roles.lifecycle),
+        );
+        let without = |option| reader.advice(option, Advised::NoColumn);
+        let unused = |is_unused: bool, role: &str, option| {
+            is_unused.then(|| {
+                format!(
+                    "it has no {role} column, so there is no use for {}",
+                    reader.advice(option, Advised::Unspecified)
+                )
+            })
+        };
+        let place = if options.at_start == Some(true) {
+            "starts"
+        } else {
+            "completes"
+        };
+        [
+            self.reordered.described(log).map(|cases| format!("{cases} had to be put in the order of {time}; {} keeps the file's order", without("time"))),
+            self.undated.described(log).map(|cases| format!("{cases} kept the file's order, since some rows have no time in {time}")),
+            log.times.mixes_zones().then(|| format!("the times in {time} that have no offset were read as UTC")),
+            (self.n_folded > 0).then(|| format!(
+                "by {lifecycle}, each activity is one event where it {place}, so {} rows are {}; {} keeps every row",
+                grouped(log.symbols.len() as u64),
+                counted(log.symbols.len() - self.n_folded, "event"),
+                without("lifecycle")
+            )),
+            unused(roles.time.is_empty() && options.time_format.is_some(), "time", "time_format"),
+            unused(roles.lifecycle.is_empty() && options.at_start.is_some(), "lifecycle", "at_start"),
+        ]
+    }
+}
+
+/// Notes on what was read as it stands, and may be a slip.
+fn doubts(reader: &Reader, log: &Log, roles: &Roles) -> [Option<String>; 3] {
+    let empty = log.cases.values().find(|case| case.n_events == 0);
+    let id = &roles.header.names[roles.id[0]];
+    let numbers_rows = reader.options.columns.id.is_none()
+        && id.eq_ignore_ascii_case("id")
+        && log.cases.len() > 1
+        && log.cases.len() == log.symbols.len();
+    let mut seen = FxHashSet::default();
+    let mut spellings: FxHashMap<String, Symbol> = FxHashMap::default();
+    let mut names = log
+        .symbols
+        .iter()
+        .filter(|symbol| symbol.as_char().is_none() && seen.insert(**symbol));
+    let twins = names.find_map(|&symbol| {
+        let spelling = symbol.with_text(|text| text.trim_end_matches('.').to_lowercase());
+        Some((spellings.insert(spelling, symbol)?, symbol))
+    });
+    [
+        empty.map(|case| format!("line {} names a case and no event, and was read as the empty trace; remove it if that is not meant", case.line)),
+        numbers_rows.then(|| format!("no two rows have the same {}, so each trace is one event; {} names the column of the case", quoted(id), reader.advice("id", Advised::Unspecified))),
+        twins.map(|(one, other)| format!("{one:?} and {other:?} were read as two symbols")),
+    ]
+}
+
+fn labelled(
+    reader: &mut Reader,
+    roles: &Roles,
+    mut examples: Vec<Spelt>,
+) -> Result<Vec<Example>, ReadError> {
+    let column = roles.header.described(&roles.label);
+    let is_zero = |(_, label): &Spelt| *label == Some('0'.into());
+    if roles.has_types
+        && reader.options.positive.is_none()
+        && !examples.is_empty()
+        && examples.iter().all(is_zero)
+    {
+        let advice = reader.advice("label", Advised::Text(&roles.header.names[roles.label[0]]));
+        reader.notes.push(format!("every type is 0, as in FlexFringe's logs without labels, so the traces were read as positive; {advice} reads them as negative"));
+        for (example, label) in &mut examples {
+            (example.observation, *label) = (Observation::Member, None);
+        }
+    } else if !roles.label.is_empty() {
+        let mut blank = examples.iter().filter(|(_, label)| label.is_none());
+        if let Some((first, _)) = blank.next() {
+            let cases = counted(1 + blank.count(), "case");
+            reader.notes.push(format!(
+                "{column} is empty for {cases}, first {}, which leaves a trace unlabelled",
+                first.place(0)
+            ));
+        }
+    }
+    classify(
+        reader,
+        examples,
+        MinusOne::NegativeWithoutZero,
+        &format!("the column {column}"),
+    )
 }

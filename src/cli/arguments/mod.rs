@@ -1,12 +1,16 @@
 //! The command line.
 
+mod learn;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use ilp::base::Limit;
-use ilp::base::text::{listed, quoted};
+use ilp::base::text::listed;
 use ilp::session::Setting;
+
+use learn::Learn;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +33,8 @@ const LEARN_EXAMPLES: &str = "\
 Examples:
   ilp learn traces.jsonl                 Print the machine
   ilp learn train.dat --with edsm --test test.dat -o model.dot
-  ilp learn log.csv --id case --symbol activity -o process.svg";
+  ilp learn log.csv --id case --symbol activity -o process.svg
+  gunzip -c log.csv.gz | ilp learn - --label outcome --positive ok";
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
@@ -95,83 +100,6 @@ pub enum Command {
     /// Write a script that makes a shell complete ilp's arguments
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Args)]
-pub struct Learn {
-    /// The examples, in any format that `load` reads
-    data: String,
-
-    /// Any learner expression, such as `edsm`
-    #[arg(long, value_name = "LEARNER")]
-    with: Option<String>,
-
-    /// The column of a CSV log that names the case
-    #[arg(long, value_name = "COLUMN")]
-    id: Option<String>,
-
-    /// The column of a CSV log that names the event
-    #[arg(long, value_name = "COLUMN")]
-    symbol: Option<String>,
-
-    /// Measure the accuracy on these examples
-    #[arg(long, value_name = "DATA")]
-    test: Option<String>,
-
-    /// Save or draw the machine here, by the extension; without it, the machine is printed
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<String>,
-}
-
-impl Learn {
-    /// The files that it reads.
-    pub fn inputs(&self) -> Vec<&str> {
-        [self.data.as_str()]
-            .into_iter()
-            .chain(self.test.as_deref())
-            .collect()
-    }
-
-    /// The file that it writes.
-    pub fn output(&self) -> Option<&str> {
-        self.output.as_deref()
-    }
-
-    /// The script that says the same.
-    pub fn script(&self) -> String {
-        let with = self
-            .with
-            .as_ref()
-            .map(|learner| format!(" with ({learner})"))
-            .unwrap_or_default();
-        let columns: String = [("id", &self.id), ("symbol", &self.symbol)]
-            .into_iter()
-            .filter_map(|(role, column)| Some(format!(", {role}: {}", quoted(column.as_ref()?))))
-            .collect();
-        let loaded = |path: &str| format!("load({}{columns})", quoted(path));
-        let mut lines = vec![format!("learn Model from {}{with}", loaded(&self.data))];
-        let mut then = Vec::new();
-        then.push(match &self.output {
-            Some(path)
-                if ilp::draw::IMAGE_FORMATS
-                    .contains(&ilp::formats::extension(path.as_ref()).as_str()) =>
-            {
-                format!("render Model to {}", quoted(path))
-            }
-            Some(path) => format!("save Model to {}", quoted(path)),
-            None => "print Model".into(),
-        });
-        then.extend(
-            self.test
-                .as_ref()
-                .map(|test| format!("print \"accuracy\", accuracy(Model, {})", loaded(test))),
-        );
-        lines.push(format!(
-            "if Model != none then {{\n  {}\n}}",
-            then.join("\n  ")
-        ));
-        lines.join("\n")
-    }
 }
 
 fn setting(text: &str) -> Result<Setting, &'static str> {

@@ -1,0 +1,324 @@
+//! Reading the times of events. Only their order matters.
+
+use jiff::civil::{self, Date};
+use jiff::fmt::strtime::BrokenDownTime;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
+
+/// Packed, since a log keeps one for each row.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[repr(C, packed(4))]
+pub struct Time {
+    pub seconds: i64,
+    nanoseconds: i32,
+}
+
+/// Times on different scales cannot be compared.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Scale {
+    Number,
+    TimeOfDay,
+    Date,
+}
+
+/// The ways to read a date of three numbers, by their names as values of `time_format`.
+const ORDERS: [(&str, [&str; 3]); 3] = [
+    ("day-first", ["%d", "%m", "%Y"]),
+    ("month-first", ["%m", "%d", "%Y"]),
+    ("year-first", ["%Y", "%m", "%d"]),
+];
+
+const NAMED_MONTHS: [&str; 10] = [
+    "%d %b %Y",
+    "%d %B %Y",
+    "%d-%b-%Y",
+    "%d/%b/%Y",
+    "%b %d, %Y",
+    "%B %d, %Y",
+    "%b %d %Y",
+    "%B %d %Y",
+    "%a, %d %b %Y",
+    "%a %b %d %Y",
+];
+const CLOCKS: [&str; 6] = [
+    "%H:%M:%S%.f",
+    "%H:%M",
+    "%I:%M:%S%.f %p",
+    "%I:%M %p",
+    "%H.%M.%S%.f",
+    "%H.%M",
+];
+const ZONES: [&str; 7] = ["", " %:z", " %z", " %:::z", "Z", " UTC", " GMT"];
+
+impl Time {
+    /// That of a row whose time is left empty.
+    pub const MISSING: Time = Time {
+        seconds: i64::MIN,
+        nanoseconds: 0,
+    };
+}
+
+#[derive(Clone, Copy)]
+struct Parsed {
+    time: Time,
+    scale: Scale,
+    offset: Option<Offset>,
+}
+
+impl Parsed {
+    fn new(date: Option<Date>, clock: Option<civil::Time>, offset: Option<Offset>) -> Parsed {
+        let moment = date
+            .unwrap_or_default()
+            .to_datetime(clock.unwrap_or_default());
+        let elapsed = moment.duration_since(civil::DateTime::MIN);
+        Parsed {
+            time: Time {
+                seconds: elapsed.as_secs() - i64::from(offset.map_or(0, Offset::seconds)),
+                nanoseconds: elapsed.subsec_nanos(),
+            },
+            scale: if date.is_some() {
+                Scale::Date
+            } else {
+                Scale::TimeOfDay
+            },
+            offset,
+        }
+    }
+
+    /// Seconds since an epoch, a spreadsheet's days, or a count. Digits are read exactly, since a
+    /// float cannot tell the nanoseconds of today apart.
+    fn number(text: &str) -> Option<Parsed> {
+        const BILLION: i128 = 1_000_000_000;
+        let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+        // 1,234 is two numbers.
+        if text.contains(',') && whole.len() <= 3 && fraction.len() == 3 {
+            return None;
+        }
+        let nanoseconds = match whole.parse::<u64>() {
+            Ok(whole) if fraction.bytes().all(|byte| byte.is_ascii_digit()) => {
+                let digits = fraction.bytes().chain([b'0'; 9]).take(9);
+                digits.fold(i128::from(whole), |sum, digit| {
+                    sum * 10 + i128::from(digit - b'0')
+                })
+            }
+            _ => (text.parse::<f64>().ok().filter(|real| real.is_finite())? * 1e9).round() as i128,
+        };
+        let time = Time {
+            seconds: nanoseconds.div_euclid(BILLION).try_into().ok()?,
+            nanoseconds: nanoseconds.rem_euclid(BILLION) as i32,
+        };
+        Some(Parsed {
+            time,
+            scale: Scale::Number,
+            offset: None,
+        })
+    }
+
+    fn iso_8601(text: &str) -> Option<Parsed> {
+        let pieces = Pieces::parse(text).ok()?;
+        Some(Parsed::new(
+            Some(pieces.date()),
+            pieces.time(),
+            pieces.to_numeric_offset(),
+        ))
+    }
+
+    fn by_pattern(pattern: &str, text: &str) -> Option<Parsed> {
+        let mut fields = BrokenDownTime::parse(pattern, text).ok()?;
+        let year = match fields.year() {
+            Some(year @ 0..69) => Some(2000 + year),
+            Some(year @ 69..100) => Some(1900 + year),
+            // A log without years may have a leap day.
+            None if fields.month().is_some() => Some(2000),
+            year => year,
+        };
+        fields.set_year(year).ok()?;
+        fields.set_weekday(None);
+        let date = year.map(|_| fields.to_date()).transpose().ok()?;
+        let clock = fields.hour().map(|_| fields.to_time()).transpose().ok()?;
+        (date.is_some() || clock.is_some()).then(|| Parsed::new(date, clock, fields.offset()))
+    }
+}
+
+/// Patterns of `strptime`, the one that matched last in front.
+struct Patterns(Vec<String>);
+
+impl Patterns {
+    /// Each of `dates`, alone or with a time of day and perhaps an offset.
+    fn of_dates(dates: &[impl AsRef<str>]) -> Patterns {
+        let mut patterns = Vec::new();
+        for date in dates.iter().map(AsRef::as_ref) {
+            patterns.push(date.to_owned());
+            for gap in [" ", "T", ", ", ":"] {
+                for clock in CLOCKS {
+                    patterns.extend(ZONES.map(|zone| format!("{date}{gap}{clock}{zone}")));
+                }
+            }
+        }
+        Patterns(patterns)
+    }
+
+    fn parse(&mut self, text: &str) -> Option<Parsed> {
+        let attempt = |(position, pattern): (usize, &String)| {
+            Some((position, Parsed::by_pattern(pattern, text)?))
+        };
+        let (position, parsed) = self.0.iter().enumerate().find_map(attempt)?;
+        self.0[..=position].rotate_right(1);
+        Some(parsed)
+    }
+}
+
+/// One way to read a column, and the times that it has given.
+pub struct Reading {
+    pub name: &'static str,
+    patterns: Patterns,
+    pub times: Vec<Time>,
+}
+
+/// The times of a column. While dates such as 01/02/2024 leave it open, there are several readings.
+pub struct Times {
+    format: Option<String>,
+    /// The readings that fit every value so far: at least one.
+    pub readings: Vec<Reading>,
+    has_orders: bool,
+    /// For values that are read in one way only.
+    unambiguous: Option<Patterns>,
+    pub scale: Option<Scale>,
+    has_offsets: bool,
+    lacks_offsets: bool,
+}
+
+impl Times {
+    pub fn new(format: Option<&str>) -> Times {
+        let only = Reading {
+            name: "",
+            patterns: Patterns(Vec::new()),
+            times: Vec::new(),
+        };
+        Times {
+            format: format.map(Into::into),
+            readings: vec![only],
+            has_orders: false,
+            unambiguous: None,
+            scale: None,
+            has_offsets: false,
+            lacks_offsets: false,
+        }
+    }
+
+    /// Whether this is a value that `time_format` takes.
+    pub fn is_format(format: &str) -> bool {
+        format.contains('%') || ORDERS.iter().any(|(name, _)| *name == format)
+    }
+
+    /// Whether some times are local and others say how far they are from UTC.
+    pub fn mixes_zones(&self) -> bool {
+        self.has_offsets && self.lacks_offsets
+    }
+
+    /// Adds the time of the next row. False if no reading fits both it and the earlier ones.
+    pub fn push(&mut self, text: &str) -> bool {
+        let parsed = match &self.format {
+            _ if matches!(text, "" | "NaT" | "NA" | "NULL" | "null") => {
+                self.push_to_all(Time::MISSING);
+                return true;
+            }
+            Some(pattern) if pattern.contains('%') => Parsed::by_pattern(pattern, text),
+            _ if !starts_with_three_numbers(text) => self.parse_unambiguous(text),
+            _ if let Some(parsed) = Parsed::iso_8601(text) => Some(parsed),
+            _ => {
+                return self
+                    .push_in_each_order(text)
+                    .is_some_and(|parsed| self.admit(parsed));
+            }
+        };
+        parsed.is_some_and(|parsed| {
+            self.push_to_all(parsed.time);
+            self.admit(parsed)
+        })
+    }
+
+    fn push_to_all(&mut self, time: Time) {
+        for reading in &mut self.readings {
+            reading.times.push(time);
+        }
+    }
+
+    fn admit(&mut self, parsed: Parsed) -> bool {
+        self.has_offsets |= parsed.offset.is_some_and(|offset| offset != Offset::UTC);
+        self.lacks_offsets |= parsed.offset.is_none();
+        *self.scale.get_or_insert(parsed.scale) == parsed.scale
+    }
+
+    fn parse_unambiguous(&mut self, text: &str) -> Option<Parsed> {
+        let patterns = || {
+            let mut patterns = Patterns::of_dates(&NAMED_MONTHS);
+            patterns.0.splice(
+                ..0,
+                CLOCKS
+                    .into_iter()
+                    .filter(|clock| clock.contains(':'))
+                    .map(String::from),
+            );
+            patterns
+        };
+        // Most columns hold no times, and trying every pattern on them is slow.
+        let has_numbers = || {
+            text.split(|letter: char| !letter.is_ascii_digit())
+                .filter(|run| !run.is_empty())
+                .nth(1)
+                .is_some()
+        };
+        Parsed::number(text)
+            .or_else(|| Parsed::iso_8601(text))
+            .or_else(|| {
+                has_numbers().then(|| self.unambiguous.get_or_insert_with(patterns).parse(text))?
+            })
+    }
+
+    fn push_in_each_order(&mut self, text: &str) -> Option<Parsed> {
+        if !std::mem::replace(&mut self.has_orders, true) {
+            let is_allowed = |name: &str| self.format.as_ref().is_none_or(|format| format == name);
+            let reading = |(name, fields): (_, [&str; 3])| Reading {
+                name,
+                patterns: Patterns::of_dates(&["/", ".", "-"].map(|gap| fields.join(gap))),
+                times: self.readings[0].times.clone(),
+            };
+            self.readings = ORDERS
+                .into_iter()
+                .filter(|(name, _)| is_allowed(name))
+                .map(reading)
+                .collect();
+        }
+        // A blank in a pattern may match nothing, so 01/02/2024 10:00 could end in the day 20.
+        let first = text.bytes().take_while(u8::is_ascii_digit).count();
+        let last = text
+            .split(['/', '.', '-'])
+            .nth(2)?
+            .bytes()
+            .take_while(u8::is_ascii_digit)
+            .count();
+        let parse = |reading: &mut Reading| {
+            let day_digits = if reading.name == "year-first" {
+                last
+            } else {
+                first
+            };
+            (day_digits <= 2).then(|| reading.patterns.parse(text))?
+        };
+        let parsed: Vec<Option<Parsed>> = self.readings.iter_mut().map(parse).collect();
+        let any = parsed.iter().find_map(|parsed| *parsed)?;
+        let mut parsed = parsed.into_iter();
+        self.readings.retain_mut(|reading| {
+            let time = parsed.next().flatten().map(|parsed| parsed.time);
+            reading.times.extend(time);
+            time.is_some()
+        });
+        Some(any)
+    }
+}
+
+fn starts_with_three_numbers(text: &str) -> bool {
+    let mut gaps = text.bytes().filter(|byte| !byte.is_ascii_digit());
+    matches!((gaps.next(), gaps.next()), (Some(gap @ (b'/' | b'.' | b'-')), Some(other)) if gap == other)
+}
