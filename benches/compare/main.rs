@@ -13,6 +13,7 @@ mod positive;
 mod random_families;
 mod sparse;
 mod turing;
+mod wide;
 
 use harness::Bench;
 
@@ -32,6 +33,7 @@ const GROUPS: &[Group] = &[
     ("files", features::files),
     ("presentations", features::presentations),
     ("positive", positive::positive),
+    ("wide", wide::wide),
     ("random-families", deciding::random),
     ("hard-families", deciding::hard),
     ("collection", turing::collection),

@@ -1,8 +1,9 @@
 //! Deterministic finite acceptors. A missing transition rejects.
 
 use super::compare::{Relation, Sight};
+use super::groups::Groups;
 use super::product::Product;
-use super::table::{Groups, spell};
+use super::table::spell;
 use super::{Automaton, State};
 use crate::base::{Alphabet, Budget, Stop, Symbol, Word};
 
@@ -80,24 +81,31 @@ impl Dfa {
 
     /// For each state, whether an accepting one can be reached from it.
     pub fn live_states(&self) -> Vec<bool> {
-        let sources = Groups::new(self.n_states(), || {
+        let Ok(live) = self.find_live(|| Ok::<(), !>(()));
+        live
+    }
+
+    fn find_live<E>(&self, poll: impl Fn() -> Result<(), E>) -> Result<Vec<bool>, E> {
+        let sources = Groups::new(&poll, self.n_states(), || {
             self.transitions().map(|edge| (edge.to, edge.from))
-        });
+        })?;
         let mut live: Vec<bool> = self.states().map(|state| self.label(state)).collect();
         let mut pending: Vec<State> = self.states().filter(|&state| self.label(state)).collect();
         while let Some(state) = pending.pop() {
+            if state.is_multiple_of(256) {
+                poll()?;
+            }
             for &source in sources.get(state) {
                 if !std::mem::replace(&mut live[source as usize], true) {
                     pending.push(source);
                 }
             }
         }
-        live
+        Ok(live)
     }
 
     /// Without the transitions that lead where nothing is accepted.
-    pub fn trimmed(&self) -> Dfa {
-        let live = self.live_states();
+    fn trimmed(&self, live: &[bool]) -> Dfa {
         self.map(
             |accepting| accepting,
             |edge| live[edge.to as usize].then_some((edge.to, ())),
@@ -106,7 +114,12 @@ impl Dfa {
 
     /// The smallest partial DFA for the language: it has no sink.
     pub fn minimize(&self, budget: &Budget) -> Result<Dfa, Stop> {
-        self.trimmed().merge_equivalent(budget)
+        let live = self.find_live(|| budget.poll())?;
+        if live.contains(&false) {
+            self.trimmed(&live).merge_equivalent(budget)
+        } else {
+            self.merge_equivalent(budget)
+        }
     }
 
     /// The same language with no missing transition over `alphabet`, through a sink if needed.
@@ -195,7 +208,7 @@ impl Dfa {
     }
 
     pub fn is_finite(&self) -> bool {
-        let useful = self.trimmed();
+        let useful = self.trimmed(&self.live_states());
         let steps = useful.access_steps();
         let is_reached = |state: State| state == 0 || steps[state as usize].is_some();
         let mut n_incoming = vec![0u32; self.n_states()];

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::table::Groups;
+use super::groups::{Groups, for_each_polled};
 use super::{Automaton, Label, State};
 use crate::base::{Budget, Stop};
 
@@ -21,16 +21,17 @@ impl<S: Label, O: Label> Automaton<S, O> {
             .map(|state| FxBuildHasher.hash_one(self.label(state)))
             .collect();
         for _ in 0..FINGERPRINT_DEPTH {
-            budget.poll()?;
-            let deepen = |state: State| {
+            let mut deeper = Vec::with_capacity(prints.len());
+            for state in self.states() {
+                budget.poll_at(state as usize)?;
                 let mut hasher = FxBuildHasher.build_hasher();
                 prints[state as usize].hash(&mut hasher);
                 for (column, to, output) in self.edges(state) {
                     (column, prints[to as usize], output).hash(&mut hasher);
                 }
-                hasher.finish()
-            };
-            prints = self.states().map(deepen).collect();
+                deeper.push(hasher.finish());
+            }
+            prints = deeper;
         }
         Ok(prints)
     }
@@ -40,10 +41,11 @@ impl<S: Label, O: Label> Automaton<S, O> {
     pub(super) fn merge_equivalent(&self, budget: &Budget) -> Result<Self, Stop> {
         let prints = self.fingerprints(budget)?;
         let mut blocks = Partition::by_key(
+            budget,
             self.states()
                 .map(|state| self.label(state))
                 .zip(prints.iter().map(|&print| print as u32)),
-        );
+        )?;
         // A state that is alone in its block has nothing to be parted from.
         let has_company: Vec<bool> = blocks
             .places
@@ -54,10 +56,22 @@ impl<S: Label, O: Label> Automaton<S, O> {
             self.transitions()
                 .filter(|edge| has_company[edge.from as usize])
         };
-        let (sources, targets): (Vec<State>, Vec<State>) =
-            transitions().map(|edge| (edge.from, edge.to)).unzip();
-        let incoming = Groups::new(self.n_states(), || targets.iter().copied().zip(0..));
-        let mut cords = Partition::by_key(transitions().map(|edge| (edge.symbol, edge.output)));
+        let (mut sources, mut targets) = (Vec::new(), Vec::new());
+        for_each_polled(
+            || budget.poll(),
+            transitions(),
+            |edge| {
+                sources.push(edge.from);
+                targets.push(edge.to);
+            },
+        )?;
+        let incoming = Groups::new(
+            || budget.poll(),
+            self.n_states(),
+            || targets.iter().copied().zip(0..),
+        )?;
+        let mut cords =
+            Partition::by_key(budget, transitions().map(|edge| (edge.symbol, edge.output)))?;
         // One block need not split anything: what leads into it is what leads into no other.
         let (mut block, mut cord) = (1, 0);
         while cord < cords.parts.len() {
@@ -69,6 +83,7 @@ impl<S: Label, O: Label> Automaton<S, O> {
             cord += 1;
             while block < blocks.parts.len() {
                 for &state in blocks.members(block) {
+                    budget.poll_at(state as usize)?;
                     incoming
                         .get(state)
                         .iter()
@@ -115,19 +130,25 @@ struct Part {
 }
 
 impl Partition {
-    fn by_key<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Partition {
+    fn by_key<K: Eq + Hash>(
+        budget: &Budget,
+        keys: impl Iterator<Item = K>,
+    ) -> Result<Partition, Stop> {
         let mut numbers = FxHashMap::default();
-        let number = |key| {
+        let mut number = |key| {
             let next = numbers.len() as u32;
             Place {
                 part: *numbers.entry(key).or_insert(next),
                 position: 0,
             }
         };
-        let mut places: Vec<Place> = keys.map(number).collect();
-        let groups = Groups::new(numbers.len(), || {
-            places.iter().map(|place| place.part).zip(0..)
-        });
+        let mut places: Vec<Place> = Vec::with_capacity(keys.size_hint().0);
+        for_each_polled(|| budget.poll(), keys, |key| places.push(number(key)))?;
+        let groups = Groups::new(
+            || budget.poll(),
+            numbers.len(),
+            || places.iter().map(|place| place.part).zip(0..),
+        )?;
         let (mut items, mut parts) = (Vec::with_capacity(places.len()), Vec::new());
         for part in 0..numbers.len() as u32 {
             let start = items.len() as u32;
@@ -138,15 +159,19 @@ impl Partition {
                 end: items.len() as u32,
             });
         }
-        for (position, &item) in (0..).zip(&items) {
-            places[item as usize].position = position;
-        }
-        Partition {
+        for_each_polled(
+            || budget.poll(),
+            (0..).zip(&items),
+            |(position, &item)| {
+                places[item as usize].position = position;
+            },
+        )?;
+        Ok(Partition {
             items,
             places,
             parts,
             touched: Vec::new(),
-        }
+        })
     }
 
     fn members(&self, part: usize) -> &[u32] {

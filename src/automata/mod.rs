@@ -34,6 +34,7 @@ mod builder;
 mod cells;
 mod compare;
 mod dfa;
+mod groups;
 mod machine;
 mod mealy;
 mod minimize;

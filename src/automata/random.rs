@@ -47,9 +47,11 @@ fn connected<S: Label, O: Label>(
         let (from, column) = free.swap_remove(rng.below(free.len()));
         let state = automaton.add_state(budget, label(rng))?;
         automaton.set(from, column, Some((state, output(rng))));
+        budget.allow(Limit::Cells, automaton.n_states() * columns.len())?;
         free.extend(columns.clone().map(|column| (state, column)));
     }
-    for (from, column) in free {
+    for (number, (from, column)) in free.into_iter().enumerate() {
+        budget.poll_at(number)?;
         automaton.set(
             from,
             column,
@@ -71,6 +73,7 @@ pub fn abbadingo(budget: &Budget, rng: &mut Rng, n: usize) -> Result<Dfa, Stop> 
             dfa.add_state(budget, rng.coin())?;
         }
         for (state, column) in dfa.states().flat_map(|state| [(state, 0), (state, 1)]) {
+            budget.poll_at(state as usize)?;
             dfa.set(state, column, Some((rng.below(n_drawn) as State, ())));
         }
         let dfa = dfa.merge_equivalent(budget)?;

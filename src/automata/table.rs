@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::cells::Cells;
+use super::groups::Groups;
 use crate::base::{Alphabet, Budget, Limit, Stop, Symbol};
 
 /// A state's number. The start state is 0.
@@ -160,10 +161,12 @@ impl<S: Label, O: Label> Automaton<S, O> {
             }
         }
         // In this order a sparse row only grows at its end.
-        let by_column = Groups::new(alphabet.len(), || {
-            waiting.iter().map(|edge| edge.0).zip(0..)
-        });
-        for (number, &index) in by_column.items.iter().enumerate() {
+        let by_column = Groups::new(
+            || budget.poll(),
+            alphabet.len(),
+            || waiting.iter().map(|edge| edge.0).zip(0..),
+        )?;
+        for (number, &index) in by_column.all().iter().enumerate() {
             budget.poll_at(number)?;
             let (column, from, cell) = waiting[index as usize];
             self.set(from, column as usize, Some(cell));
@@ -426,30 +429,4 @@ pub fn spell(steps: &[Option<(State, Symbol)>], end: usize) -> crate::base::Word
     let mut symbols: Vec<Symbol> = back.map(|(_, symbol)| symbol).collect();
     symbols.reverse();
     symbols.into()
-}
-
-/// Items grouped by a small key, in two flat arrays.
-pub(super) struct Groups {
-    starts: Vec<u32>,
-    items: Vec<u32>,
-}
-
-impl Groups {
-    pub fn new<I: Iterator<Item = (u32, u32)>>(n_keys: usize, pairs: impl Fn() -> I) -> Groups {
-        let mut starts = vec![0; n_keys + 1];
-        pairs().for_each(|(key, _)| starts[key as usize] += 1);
-        for key in 0..n_keys {
-            starts[key + 1] += starts[key];
-        }
-        let mut items = vec![0; starts[n_keys] as usize];
-        pairs().for_each(|(key, item)| {
-            starts[key as usize] -= 1;
-            items[starts[key as usize] as usize] = item;
-        });
-        Groups { starts, items }
-    }
-
-    pub fn get(&self, key: u32) -> &[u32] {
-        &self.items[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
-    }
 }

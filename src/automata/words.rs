@@ -1,6 +1,6 @@
 //! The words of a regular language, in order or at random.
 
-use super::table::Groups;
+use super::groups::Groups;
 use super::{Dfa, State};
 use crate::base::{Budget, Limit, Rng, Stop, Word};
 
@@ -20,9 +20,11 @@ pub struct Words {
 impl Words {
     pub fn new(budget: &Budget, dfa: &Dfa) -> Result<Words, Stop> {
         let dfa = dfa.restricted(budget, 0, dfa.alphabet())?;
-        let sources = Groups::new(dfa.n_states(), || {
-            dfa.transitions().map(|edge| (edge.to, edge.from))
-        });
+        let sources = Groups::new(
+            || budget.poll(),
+            dfa.n_states(),
+            || dfa.transitions().map(|edge| (edge.to, edge.from)),
+        )?;
         let layers = vec![dfa.states().filter(|&state| dfa.label(state)).collect()];
         Ok(Words {
             dfa,

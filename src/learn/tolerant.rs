@@ -104,6 +104,7 @@ impl<M: Fn(&Budget, &[Example]) -> Result<Learned, Failure>> Consensus<'_, M> {
             },
         };
         for &position in &self.sorted {
+            self.budget.poll_at(position)?;
             learned.given_up.extend(
                 misfit(self.budget, &learned.machine, &self.sample[position])?.map(|_| position),
             );

@@ -130,7 +130,7 @@ impl Quotient {
     }
 }
 
-fn plain_rpni(sample: &[Example]) -> Quotient {
+pub fn plain_rpni(sample: &[Example]) -> Quotient {
     let (mut quotient, mut reds) = (Quotient::new(sample), vec![(0, Word::default())]);
     loop {
         let access = |(blue, rank, symbol): (usize, usize, Symbol)| {
@@ -156,7 +156,7 @@ fn plain_rpni(sample: &[Example]) -> Quotient {
 
 /// Scores every pair in every round. A blue node that no red one takes is promoted once it is
 /// heavier than the best merge of the heavier ones.
-fn plain_edsm(sample: &[Example]) -> Quotient {
+pub fn plain_edsm(sample: &[Example]) -> Quotient {
     let (mut quotient, mut reds) = (Quotient::new(sample), vec![(0, Word::default())]);
     loop {
         let weight = |blue: usize| {

@@ -5,7 +5,7 @@
 
 use super::lanes;
 use super::machine::{START, SoftMachine, UNKNOWN};
-use crate::base::Rng;
+use crate::base::{Budget, Rng, Stop};
 use crate::learn::Tree;
 use crate::learn::tree::{ACCEPT, Mark, ROOT, UNMARKED};
 
@@ -88,7 +88,7 @@ impl Messages {
     }
 
     /// Works out the fits, from the leaves up.
-    pub fn ascend(&mut self, machine: &SoftMachine) {
+    pub fn ascend(&mut self, budget: &Budget, machine: &SoftMachine) -> Result<(), Stop> {
         let n_states = machine.n_states;
         let height = self.nodes.iter().map(|node| node.depth).max().unwrap_or(0);
         // For each depth, what the children seen so far say of the node above them.
@@ -98,7 +98,10 @@ impl Messages {
             .fits
             .chunks_mut(n_states)
             .zip(self.sent_fits.chunks(n_states));
-        for (node, (fit, sent_fit)) in self.nodes.iter().zip(rows).skip(1).rev() {
+        for (number, (node, (fit, sent_fit))) in
+            self.nodes.iter().zip(rows).enumerate().skip(1).rev()
+        {
+            budget.poll_at(number)?;
             let (above, own) =
                 products[(node.depth - 1) * n_states..][..2 * n_states].split_at_mut(n_states);
             machine.observe(node.mark, own);
@@ -114,10 +117,17 @@ impl Messages {
                 (above * expected).clamp(MOST_ODDS.recip(), MOST_ODDS)
             });
         }
+        Ok(())
     }
 
     /// Works out where the nodes are, from the root down, and lets a `share` of them send anew.
-    pub fn descend(&mut self, machine: &mut SoftMachine, share: f64, rng: &mut Rng) -> Census {
+    pub fn descend(
+        &mut self,
+        budget: &Budget,
+        machine: &mut SoftMachine,
+        share: f64,
+        rng: &mut Rng,
+    ) -> Result<Census, Stop> {
         let n_states = machine.n_states;
         let mut census = Census {
             guesses: vec![(START, 1.0)],
@@ -137,6 +147,7 @@ impl Messages {
             .chunks(n_states)
             .zip(self.sent_fits.chunks_mut(n_states));
         for (node, (fit, sent_fit)) in self.nodes.iter_mut().zip(rows).skip(1) {
+            budget.poll_at(census.guesses.len())?;
             messages.clear();
             arrivals.fill(0.0);
             let mut lost = 1.0;
@@ -190,7 +201,7 @@ impl Messages {
                 (n_accepted + PSEUDOCOUNT * base_rate) / (n_rejected + n_accepted + PSEUDOCOUNT)
             })
             .collect();
-        census
+        Ok(census)
     }
 
     /// Goes over to other states, each a copy of its old one in `origins`.

@@ -81,6 +81,7 @@ impl Beliefs {
         else {
             return Ok((None, 0));
         };
+        budget.allow_allocation(2 * size_of::<f32>() * n_numbers(n_kept))?;
         let [n_accepted, n_rejected] =
             [ACCEPT, REJECT].map(|mark| tree.mark_counts[mark as usize] as f32 + 1.0);
         let mut machine = SoftMachine::new(
@@ -95,12 +96,13 @@ impl Beliefs {
             budget.poll()?;
             let melted = ((round - 1) as f32 / MELTING_ROUNDS as f32).min(1.0);
             machine.weigh(FIRST_TRUST + (1.0 - FIRST_TRUST) * melted);
-            messages.ascend(&machine);
+            messages.ascend(budget, &machine)?;
             let census = messages.descend(
+                budget,
                 &mut machine,
                 if round == 1 { 1.0 } else { SENDING_SHARE },
                 &mut rng,
-            );
+            )?;
             work += work_per_round(machine.n_states);
             if round % ROUNDS_PER_CENSUS != 0 {
                 continue;

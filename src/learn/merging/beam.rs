@@ -103,6 +103,7 @@ impl Beam<'_> {
                 .div_ceil(rayon::current_num_threads())
                 .max(LEAST_SHARE);
             while trails.len() * share < members.len() {
+                budget.poll()?;
                 trails.push(trails[0].fork());
             }
             let shares = members.par_chunks(share).zip(&mut trails).enumerate().map(
