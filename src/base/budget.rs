@@ -238,7 +238,7 @@ impl Budget {
 
     /// All that can be seen without the clock.
     #[inline]
-    fn poll_signals(&self) -> Result<(), Stop> {
+    pub fn poll_signals(&self) -> Result<(), Stop> {
         match self.signals.alarms.load(Ordering::Relaxed) {
             0 => self.allow_allocation(0),
             EXPIRED => Err(Stop::TimedOut),

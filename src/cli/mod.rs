@@ -26,9 +26,13 @@ use terminal::Terminal;
 
 pub fn main() -> Status {
     let arguments = Arguments::parse();
+    let mut budget = Budget::default();
+    for &(limit, ceiling) in &arguments.limit {
+        budget.limits.set(limit, ceiling);
+    }
     let shows_places = !matches!(arguments.command, Some(Command::Learn(_)));
-    let terminal = Arc::new(Terminal::new(arguments.json, shows_places));
-    run(arguments, &terminal).unwrap_or_else(|failure| {
+    let terminal = Arc::new(Terminal::new(budget.clone(), arguments.json, shows_places));
+    run(arguments, budget, &terminal).unwrap_or_else(|failure| {
         let status = match failure {
             Failure::Stopped(stop) => Status::after(stop),
             Failure::Invalid(_) => Status::Error,
@@ -39,17 +43,13 @@ pub fn main() -> Status {
     })
 }
 
-fn run(arguments: Arguments, terminal: &Arc<Terminal>) -> Result<Status, Failure> {
+fn run(arguments: Arguments, budget: Budget, terminal: &Arc<Terminal>) -> Result<Status, Failure> {
     if let Some(Command::Completions { shell }) = arguments.command {
         // clap_complete panics on a closed output, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Arguments::command(), "ilp", &mut script);
         terminal.say(String::from_utf8_lossy(&script).trim_end());
         return Ok(Status::Success);
-    }
-    let mut budget = Budget::default();
-    for &(limit, ceiling) in &arguments.limit {
-        budget.limits.set(limit, ceiling);
     }
     threads::configure(arguments.threads)?;
     let is_interactive = arguments.command.is_none()
@@ -112,7 +112,7 @@ fn run_script(
     }
     let status = match arguments.command {
         Some(Command::Check { .. }) => session.check(source, &arguments.set),
-        _ => terminal.watch(budget, || session.run(source, &arguments.set)),
+        _ => terminal.watch(|| session.run(source, &arguments.set)),
     };
     let Some((path, page)) = page else {
         return Ok(status);

@@ -51,7 +51,6 @@ pub fn run(session: &mut Session, terminal: &Terminal) -> rustyline::Result<Stat
             Err(error) => return Err(error),
         };
         let _ = history.as_ref().map(|path| editor.append_history(path));
-        let budget = session.budget().clone();
         let (command, rest) = entry
             .trim()
             .split_once(char::is_whitespace)
@@ -65,14 +64,14 @@ pub fn run(session: &mut Session, terminal: &Terminal) -> rustyline::Result<Stat
                 .map_or((), |found| terminal.say(&found.to_string())),
             ":load" | ":l" => {
                 match Source::from_file(session.budget(), rest.trim_matches('"').as_ref()) {
-                    Ok(source) => _ = terminal.watch(&budget, || session.run(source, &[])),
+                    Ok(source) => _ = terminal.watch(|| session.run(source, &[])),
                     Err(failure) => terminal.complain(&failure.to_string()),
                 }
             }
             _ if command.starts_with(':') => terminal.complain(&format!(
                 "there is no command `{command}`; :help lists them"
             )),
-            _ => _ = terminal.watch(&budget, || session.run(Source::new("entry", &entry), &[])),
+            _ => _ = terminal.watch(|| session.run(Source::new("entry", &entry), &[])),
         }
     }
 }

@@ -11,6 +11,7 @@ use ilp::syntax::{Diagnostic, Severity, Sources, Span};
 use super::progress::Progress;
 
 pub struct Terminal {
+    budget: Budget,
     json: bool,
     progress: Progress,
     /// The top-level statement that is running, if the user wrote it.
@@ -31,8 +32,9 @@ pub fn painted(code: u8, text: &str) -> String {
 }
 
 impl Terminal {
-    pub fn new(json: bool, shows_places: bool) -> Terminal {
+    pub fn new(budget: Budget, json: bool, shows_places: bool) -> Terminal {
         Terminal {
+            budget,
             json,
             progress: Progress::default(),
             statement: Mutex::default(),
@@ -42,8 +44,8 @@ impl Terminal {
     }
 
     /// Does `work`, with a line of progress if it takes long.
-    pub fn watch<T>(&self, budget: &Budget, work: impl FnOnce() -> T) -> T {
-        self.progress.during(budget, work)
+    pub fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.progress.during(&self.budget, work)
     }
 
     /// An error that has no place in a script.
@@ -74,6 +76,20 @@ impl Terminal {
         write_diagnostic(&sources.unwrap_or_default(), &diagnostic);
     }
 
+    /// A terminal takes long over a long text, so this polls between its parts.
+    fn write_line(&self, out: &mut impl Write, text: &str) -> io::Result<()> {
+        for (number, part) in text.as_bytes().chunks(1 << 16).enumerate() {
+            if number > 0
+                && let Err(stop) = self.budget.poll()
+            {
+                writeln!(out)?;
+                return Err(io::Error::other(stop));
+            }
+            out.write_all(part)?;
+        }
+        writeln!(out)
+    }
+
     /// For the REPL's own words. A closed output ends it at the next prompt.
     pub fn say(&self, text: &str) {
         let _ = writeln!(io::stdout(), "{text}");
@@ -96,7 +112,10 @@ impl Sink for Terminal {
         let _pause = self.progress.pause();
         let mut out = io::stdout().lock();
         if self.json {
-            return writeln!(out, "{}", report.to_json(sources));
+            let object = report
+                .to_json(&self.budget, sources)
+                .map_err(io::Error::other)?;
+            return self.write_line(&mut out, &object.to_string());
         }
         let verdicts = [("holds", 32), ("fails", 31), ("unknown", 33)]
             .into_iter()
@@ -106,7 +125,7 @@ impl Sink for Terminal {
             .find_map(|(word, code)| Some((painted(code, word), report.text.strip_prefix(word)?)))
         {
             Some((verdict, rest)) => writeln!(out, "{verdict}{rest}"),
-            None => writeln!(out, "{}", report.text),
+            None => self.write_line(&mut out, &report.text),
         }
     }
 

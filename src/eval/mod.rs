@@ -37,7 +37,7 @@ pub use picture::{Picture, Step};
 pub use report::{Report, Sink};
 pub use value::{Items, Value};
 
-use crate::base::{Budget, Limit};
+use crate::base::{Budget, Limit, Stop};
 use crate::check::tree::Program;
 use crate::formats::Caller;
 use crate::syntax::{Diagnostic, Severity, Sources, Span};
@@ -61,6 +61,8 @@ pub struct Interpreter {
     /// The last result, where it could not be packed.
     aside: Value,
     depth: usize,
+    /// The most levels of any expression that has been given to run.
+    deepest_expression: usize,
     /// The addresses on the stack in use at which another call has room.
     roomy: std::ops::Range<usize>,
     n_calls: u64,
@@ -98,6 +100,7 @@ impl Interpreter {
             stack: Vec::new(),
             aside: Value::Unit,
             depth: 0,
+            deepest_expression: 0,
             roomy: 0..0,
             n_calls: 0,
             last_call: u64::MAX,
@@ -107,6 +110,7 @@ impl Interpreter {
 
     pub fn run(&mut self, program: &Program) -> Outcome<()> {
         self.check_outputs(program)?;
+        self.deepest_expression = self.deepest_expression.max(program.depth);
         self.globals.resize(program.n_globals, Value::Unit);
         self.stack = vec![Value::Unit; program.n_slots];
         (self.depth, self.last_call) = (0, u64::MAX);
@@ -138,9 +142,12 @@ impl Interpreter {
     fn report(&mut self, report: Report) -> Outcome<()> {
         self.sink
             .report(&self.sources, &report)
-            .map_err(|error| match error.kind() {
-                std::io::ErrorKind::BrokenPipe => Cause::OutputClosed.into(),
-                _ => format!("cannot write the results: {error}").into(),
+            .map_err(|error| match error.downcast::<Stop>() {
+                Ok(stop) => stop.into(),
+                Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {
+                    Cause::OutputClosed.into()
+                }
+                Err(error) => format!("cannot write the results: {error}").into(),
             })
     }
 

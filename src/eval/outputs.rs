@@ -134,7 +134,11 @@ impl Preview<'_> {
             }
             StatementKind::Render(_, path) => self.output(path, super::render::check_picture_path),
             StatementKind::Save(subject, path) => {
-                let of_type = &Type::Any;
+                // The checker wraps a subject whose kind it knows.
+                let of_type = match &subject.kind {
+                    Kind::Convert(_, known) => known,
+                    _ => &Type::Any,
+                };
                 let subject = match (&unconverted(subject).kind, of_type) {
                     (Kind::Global(slot), _) if self.guesses.contains(slot) => {
                         Some(Subject::Machine)

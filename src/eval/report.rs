@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Outcome, Picture, Value, Verdict};
-use crate::base::Budget;
+use crate::base::{Budget, Stop};
 use crate::syntax::{Diagnostic, Sources, Span};
 
 /// The field that holds a run or a picture for a page. JSON leaves it out.
@@ -24,6 +24,7 @@ pub trait Sink: Send + Sync {
     /// A top-level statement is about to run.
     fn begin(&self, _: &Sources, _statement: Span) {}
 
+    /// An error that wraps a [`Stop`] ends the run as that stop does.
     fn report(&self, sources: &Sources, report: &Report) -> std::io::Result<()>;
 
     fn diagnose(&self, sources: &Sources, diagnostic: &Diagnostic);
@@ -89,17 +90,14 @@ impl Report {
     }
 
     /// The object that `--json` writes.
-    pub fn to_json(&self, sources: &Sources) -> serde_json::Value {
+    pub fn to_json(&self, budget: &Budget, sources: &Sources) -> Result<serde_json::Value, Stop> {
         let mut object = serde_json::Map::new();
         object.insert("kind".into(), self.kind.into());
         object.insert("line".into(), sources.line(self.span).into());
-        object.extend(
-            self.fields
-                .iter()
-                .filter(|(key, _)| *key != SUBJECT)
-                .map(|(key, value)| (key.to_string(), value.to_json())),
-        );
+        for (key, value) in self.fields.iter().filter(|(key, _)| *key != SUBJECT) {
+            object.insert(key.to_string(), value.json(budget)?);
+        }
         object.insert("text".into(), self.text.as_str().into());
-        object.into()
+        Ok(object.into())
     }
 }

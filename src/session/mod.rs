@@ -6,7 +6,7 @@ mod modules;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::{Budget, Limit, Stop};
+use crate::base::{Budget, Stop};
 use crate::check::tree::Program;
 use crate::check::{Checker, Scope, Type};
 use crate::eval::{Cause, Fault, Interpreter, Sink, Verdict, builtins};
@@ -72,15 +72,13 @@ impl Session {
     pub fn run(&mut self, source: Source, settings: &[Setting]) -> Status {
         let saved = (self.scope.clone(), self.interpreter.checkpoint());
         self.interpreter.verdict = Verdict::Holds;
-        let ending = self.with_room(|session| {
-            let program = session
-                .compile(source, settings)
-                .map_err(|errors| session.refuse(&errors))?;
-            session
-                .interpreter
-                .run(&program)
-                .map_err(|fault| session.conclude(&fault))
-        });
+        let ending = self
+            .compile(source, settings)
+            .map_err(|errors| self.refuse(&errors))
+            .and_then(|program| {
+                let ending = self.interpreter.run(&program);
+                ending.map_err(|fault| self.conclude(&fault))
+            });
         if ending.is_err() {
             self.scope = saved.0;
             self.interpreter.restore(saved.1);
@@ -103,32 +101,28 @@ impl Session {
     /// Parses and checks only.
     pub fn check(&mut self, source: Source, settings: &[Setting]) -> Status {
         let saved = self.scope.clone();
-        let status = self.with_room(|session| {
-            session
-                .compile(source, settings)
-                .map_or_else(|errors| session.refuse(&errors), |_| Status::Success)
-        });
+        let status = self
+            .compile(source, settings)
+            .map_or_else(|errors| self.refuse(&errors), |_| Status::Success);
         self.scope = saved;
         status
     }
 
     /// The type of an expression, or none after reporting its errors.
     pub fn type_of(&mut self, source: Source) -> Option<Type> {
-        self.with_room(|session| {
-            let found = session.parse_expression(source).and_then(|expression| {
-                let Interpreter {
-                    budget, sources, ..
-                } = &mut session.interpreter;
-                Checker::new(
-                    builtins::library(),
-                    budget,
-                    &mut Modules { budget, sources },
-                    &mut session.scope,
-                )
-                .type_of(&expression)
-            });
-            found.map_err(|errors| session.refuse(&errors)).ok()
-        })
+        let found = self.parse_expression(source).and_then(|expression| {
+            let Interpreter {
+                budget, sources, ..
+            } = &mut self.interpreter;
+            Checker::new(
+                builtins::library(),
+                budget,
+                &mut Modules { budget, sources },
+                &mut self.scope,
+            )
+            .type_of(&expression)
+        });
+        found.map_err(|errors| self.refuse(&errors)).ok()
     }
 
     /// Every name that a script could use now, in order.
@@ -168,12 +162,6 @@ impl Session {
 
     pub fn budget(&self) -> &Budget {
         &self.interpreter.budget
-    }
-
-    /// Runs `work` on a stack that is deep enough for the deepest tree that the limit allows.
-    fn with_room<T>(&mut self, work: impl FnOnce(&mut Session) -> T) -> T {
-        let size = (self.budget().ceiling(Limit::Nesting).clamp(4096, 1 << 16) as usize) << 16;
-        stacker::maybe_grow(size / 2, size, || work(self))
     }
 
     fn parse_expression(&mut self, source: Source) -> Result<ast::Expression, Vec<Diagnostic>> {
