@@ -71,19 +71,16 @@ pub fn machine(machine: &Machine) -> String {
                     .unwrap_or_default(),
             );
             let halting = turing.halting_states();
-            let has_running_halt = machine
-                .states()
-                .any(|state| machine.name(state) == Turing::HALT);
-            if *halting != [Symbol::new(Turing::HALT)] && (!halting.is_empty() || has_running_halt)
-            {
-                list(
-                    "halt",
-                    if halting.is_empty() {
-                        vec!["\"(halt)\"".into()]
-                    } else {
-                        symbols(&halting)
-                    },
-                );
+            let is_running = |name: &str| machine.states().any(|state| machine.name(state) == name);
+            if turing.names_its_halts() {
+                list("halt", symbols(&halting));
+            } else if is_running(Turing::HALT) {
+                // A state called `halt` only runs if another is named to halt in its place.
+                let mut unused = String::from("(halt)");
+                while is_running(&unused) {
+                    unused.push('\'');
+                }
+                list("halt", vec![bare(&unused)]);
             }
         }
         _ if read != *machine.alphabet() => list("alphabet", symbols(machine.alphabet())),
