@@ -76,6 +76,10 @@ impl Presentation {
         }
     }
 
+    pub fn is_generated(&self) -> bool {
+        matches!(self.supply, Supply::Generated(_))
+    }
+
     /// Examples that begin with the first `count`, or all there are. Stored ones are not cut.
     pub fn up_to(&self, cx: &mut Interpreter, count: usize) -> Outcome<Arc<Vec<Example>>> {
         let open = match &self.supply {
