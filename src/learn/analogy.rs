@@ -56,7 +56,7 @@ fn run(
     states: Option<usize>,
     work: u64,
 ) -> Result<(Option<Draft>, u64), Stop> {
-    let Some(states) = states.filter(|_| work > 0) else {
+    let Some(states) = states.filter(|&states| states > 0 && work > 0) else {
         return Ok((None, 0));
     };
     let beam = Beam {

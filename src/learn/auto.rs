@@ -14,6 +14,9 @@ const WORK_PER_PASS: u64 = 50_000_000;
 const WORK_PER_NODE: u64 = 600;
 /// The pairs that the exact search in `auto` may fold.
 const EXACT_WORK: u64 = 30_000_000;
+/// The exact search may keep a copy of the tree for each transition. Over a wide alphabet a copied
+/// node counts as a pair, and so many of them is all that it may keep.
+const MOST_COPIED_NODES: u64 = 2_000_000;
 /// Beyond these, the exact search would only use up its work.
 const MOST_EXACT_STATES: usize = 64;
 const MOST_EXACT_NODES: usize = 300_000;
@@ -56,10 +59,17 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
         }
         work_left = work_left.saturating_sub(work);
     }
-    let greedy = smallest_greedy(budget, &tree)?;
+    let (greedy, ending) = greedy_passes(budget, &tree)?;
+    within_limits(ending)?;
     if greedy.1.n_states() <= MOST_EXACT_STATES && tree.n_nodes() <= MOST_EXACT_NODES {
-        let learned = search_exactly(budget, &tree, greedy.clone(), Some(EXACT_WORK))?;
-        if learned.proved_minimal {
+        let n_copied = (greedy.1.n_cells() * tree.n_nodes()) as u64;
+        let work = if tree.inputs.is_wide() && n_copied > MOST_COPIED_NODES {
+            MOST_COPIED_NODES
+        } else {
+            EXACT_WORK
+        };
+        let learned = within_limits(search_exactly(budget, &tree, greedy.clone(), Some(work)))?;
+        if let Some(learned) = learned.filter(|learned| learned.proved_minimal) {
             return Ok(learned);
         }
     }
@@ -67,17 +77,26 @@ pub fn auto(budget: &Budget, sample: &[Example]) -> Result<Learned, Failure> {
     let is_doubtful = tree.is_doubtful(&greedy.1);
     let mut search = Search::new(&tree, greedy, SEARCH_EFFORT);
     if is_doubtful {
-        match search.widen(budget, WIDEST_BEAM) {
-            // A beam that outgrows the limits only ends the search.
-            Ok(()) | Err(Stop::Exceeded(..)) => {}
-            Err(stop) => return Err(stop.into()),
-        }
-    } else if let (Some(draft), _) =
-        analogy::improve(budget, &tree, ANALOGY_BEAM, n_states, work_left)?
-    {
+        within_limits(search.widen(budget, WIDEST_BEAM))?;
+    } else if let Some((Some(draft), _)) = within_limits(analogy::improve(
+        budget,
+        &tree,
+        ANALOGY_BEAM,
+        n_states,
+        work_left,
+    ))? {
         search.keep(analogy::METHOD, draft);
     }
     search.conclude(budget)
+}
+
+/// None for an attempt at a better machine that outgrew a limit, since that ends only the attempt.
+fn within_limits<T>(attempt: Result<T, impl Into<Failure>>) -> Result<Option<T>, Failure> {
+    match attempt.map_err(Into::into) {
+        Ok(result) => Ok(Some(result)),
+        Err(Failure::Stopped(Stop::Exceeded(..))) => Ok(None),
+        Err(failure) => Err(failure),
+    }
 }
 
 /// A consistent machine with the fewest states, where a transition may be missing.

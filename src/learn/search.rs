@@ -19,6 +19,8 @@ const WORK_PER_EFFORT: u64 = 100_000_000;
 const WIDEST: usize = 1 << 18;
 /// Frequencies decide quickly or not at all.
 const WIDEST_FOR_WALKS: usize = 16;
+/// Counting walks takes a cell for each state and symbol, however wide the alphabet.
+const MOST_CELLS_FOR_WALKS: usize = 1 << 20;
 /// Past this, one unlucky early decision is likelier to blame than the width. So beams grow slowly,
 /// and each settles the blue nodes in another order.
 const WIDEST_PLAIN: usize = 256;
@@ -112,11 +114,16 @@ impl<'a> Search<'a> {
 
     /// Ends early once the machine explains its examples and wider beams have not bettered it.
     pub fn widen(&mut self, budget: &Budget, widest: usize) -> Result<(), Stop> {
-        if self.tree.inputs.is_empty() {
+        let (inputs, draft) = (&self.tree.inputs, &self.best.draft);
+        if inputs.is_empty()
+            || inputs.is_wide() && Beam::least_work(draft.n_cells()) > self.work_left
+        {
             return Ok(());
         }
+        let has_room_for_walks =
+            !inputs.is_wide() || draft.n_states() * inputs.len() <= MOST_CELLS_FOR_WALKS;
         let is_dfa = self.tree.kind == Kind::Dfa;
-        let (mut n_idle, mut may_be_walks) = (0, is_dfa);
+        let (mut n_idle, mut may_be_walks) = (0, is_dfa && has_room_for_walks);
         let wider = |&width: &usize| {
             Some(if width < WIDEST_PLAIN {
                 4 * width

@@ -66,6 +66,11 @@ struct Offer {
 }
 
 impl Beam<'_> {
+    /// About the least work in which a beam finds a machine of so many transitions. Each is a move.
+    pub fn least_work(n_transitions: usize) -> u64 {
+        (n_transitions as u64).pow(2) / MOVES_PER_PAIR as u64
+    }
+
     /// The likeliest machine within the bounds, and the work that it took. Neither depends on the
     /// number of threads.
     pub fn run(&self, budget: &Budget, tree: &Tree) -> Result<(Option<Draft>, u64), Stop> {
