@@ -23,6 +23,13 @@ pred spelt(var1 n, var2 W) = all1 t: t in W => t < n;
 pred begins(var1 m, var2 P, var1 n, var2 W) = m <= n & all1 t: t < m => (t in P <=> t in W);
 ";
 
+/// Typed functions through which a term may pass.
+const ILP_PRELUDE: &str = "alphabet Bits = \"01\"
+fn same(value: any) -> any = value
+fn affine(pair: (nat, nat), plus: list<nat> = [0]) -> nat = pair[0] * pair[1] + plus[0]
+fn applied(function: fn(nat) -> nat, n: nat) = function(n)
+";
+
 fn twice(ilp: String, mona: String) -> Twice {
     Twice { ilp, mona }
 }
@@ -45,8 +52,14 @@ fn term(rng: &mut Rng, name: &str, result: &str) -> Twice {
         *rng.pick(&[1, 1, 1, 2, 3]).unwrap(),
         *rng.pick(&[0, 0, 0, 1, 2, 5]).unwrap(),
     );
+    let ilp = match constant {
+        1 => format!("affine(({factor}, {name}), plus: [1])"),
+        2 => format!("same(affine(({factor}, {name}))) + 2"),
+        5 => format!("applied(fn(n) = {factor} * n + 5, {name})"),
+        _ => format!("{factor} * {name} + {constant}"),
+    };
     twice(
-        format!("{factor} * {name} + {constant}"),
+        ilp,
         format!(
             "(ex2 T: times{factor}({name}, T) & plus(T, {}, {result}))",
             places(constant)
@@ -179,7 +192,7 @@ impl RandomFamily {
     pub fn new(seed: u64) -> RandomFamily {
         let rng = &mut Rng::new(seed);
         let mut family = RandomFamily {
-            ilp: "alphabet Bits = \"01\"\n".into(),
+            ilp: ILP_PRELUDE.into(),
             predicates: MONA_PRELUDE.into(),
             parts: Vec::new(),
             is_of_words: rng.below(4) == 0,

@@ -3,6 +3,8 @@
 use ilp::base::Rng;
 
 use crate::common::Folder;
+use crate::meaning::random_programs::{RandomProgram, Wanted};
+use crate::meaning::{Calculator, assert_no_faults, seeds};
 
 fn pick(rng: &mut Rng, choices: &[&str]) -> String {
     (*rng.pick(choices).unwrap()).to_owned()
@@ -134,5 +136,130 @@ fn compiled_conditions_hold_just_where_evaluation_says() {
             .filter(|line| !line.starts_with("holds"))
             .collect::<Vec<_>>()
             .join("\n")
+    );
+}
+
+/// A condition that is found automatic has no error, and holds just where its automaton says.
+#[test]
+fn typed_conditions_are_compiled_as_they_are_evaluated() {
+    let (mut calculator, mut n_varying, seeds) = (Calculator::new(), 0, seeds(600));
+    let samples = "alphabet AB = \"ab\"\nlet words = take(text(all_words(AB)), 15)\nlet naturals = (0..20) + [2 ^ 53 + 1, 2 ^ 70]";
+    calculator.run(samples).unwrap();
+    let mut faults = Vec::new();
+    for seed in seeds.clone() {
+        let (x, range, compile, samples, spelt) = if seed % 4 == 0 {
+            (Wanted::Word, "AB*", "minimize", "words", "x")
+        } else {
+            (
+                Wanted::Nat,
+                "nat",
+                "numerals",
+                "naturals",
+                "if x == 0 then \"\" else digits(x, base: 2)",
+            )
+        };
+        let RandomProgram {
+            definitions,
+            expression,
+            ..
+        } = RandomProgram::condition(&mut Rng::new(seed), x);
+        let script = format!("{definitions}let L = {{ x: {range} | {expression} }}\n");
+        let Ok(decided) = calculator.run(&format!(
+            "{script}let M = {compile}(L)\nmap({samples}, fn(x) = M({spelt}))"
+        )) else {
+            if !calculator.accepts(&script) {
+                faults.push(format!("seed {seed}: refused\n{script}"));
+            }
+            continue;
+        };
+        let evaluated = calculator.run(&format!("map({samples}, fn(x) = x in L)"));
+        let decided = decided.to_string();
+        n_varying += u64::from(decided.contains("true") && decided.contains("false"));
+        let evaluated = evaluated.map(|value| value.to_string());
+        if evaluated.as_ref() != Ok(&decided) {
+            faults.push(format!(
+                "seed {seed}: decided {decided}, evaluated {evaluated:?}\n{script}"
+            ));
+        }
+    }
+    assert_no_faults(faults);
+    assert!(
+        n_varying > seeds.end / 20,
+        "only {n_varying} were automatic and not constant"
+    );
+}
+
+/// Guards let a quantifier skip values. Its verdict and witness are those of trying each in turn.
+#[test]
+fn bounded_quantifiers_agree_with_trying_each_value() {
+    let (mut calculator, mut n_compared, seeds) = (Calculator::new(), 0, seeds(1000));
+    for seed in seeds.clone() {
+        let rng = &mut Rng::new(seed);
+        let guard = |rng: &mut Rng| {
+            let term = pick(
+                rng,
+                &[
+                    "k", "k", "k * k", "2 ^ k", "k * n", "k + n", "n ^ k", "k % 5", "k + 0.5",
+                    "12 / n",
+                ],
+            );
+            let limit = pick(
+                rng,
+                &[
+                    "n",
+                    "n - 1",
+                    "12 / n",
+                    "n * 8",
+                    "n / 2.0",
+                    "[4, 9][n]",
+                    "0",
+                    "49",
+                    "220",
+                ],
+            );
+            let operator = pick(rng, &["==", "==", "<", "<=", "!=", ">"]);
+            match rng.below(6) {
+                0 => pick(rng, &["n > 0", "n < 2", "k < n"]),
+                1 => format!("{limit} {operator} {term}"),
+                _ => format!("{term} {operator} {limit}"),
+            }
+        };
+        let mut guards: Vec<String> = (0..1 + rng.below(3)).map(|_| guard(rng)).collect();
+        let end = *rng.pick(&[10, 250]).unwrap();
+        guards.insert(rng.below(guards.len() + 1), format!("k < {end}"));
+        let (guards, last) = (guards.join(" and "), guard(rng));
+        let (quantified, settles) = if rng.coin() {
+            (
+                format!("exists k: nat | {guards} and {last}"),
+                format!("{guards} and {last}"),
+            )
+        } else {
+            (
+                format!("forall k: nat | {guards} implies {last}"),
+                format!("{guards} and not {last}"),
+            )
+        };
+        let n = rng.below(4);
+        let tried = format!(
+            "let n = {n}\nlet k = find(0..{end}, fn(k) = {settles})\n(k, (k != none) == {})",
+            quantified.starts_with("exists")
+        );
+        // The evaluation of a value past the end could have an error of its own.
+        let beyond = format!("map({end}..{end} + 300, fn(k) = {settles})");
+        if let (Ok(expected), Ok(_)) = (calculator.run(&tried), calculator.run(&beyond)) {
+            let found = calculator.run(&format!(
+                "let claim = {quantified}\n(witness(claim), verdict(claim) == \"holds\")"
+            ));
+            assert_eq!(
+                found.map(|value| value.to_string()),
+                Ok(expected.to_string()),
+                "n = {n}: {quantified}"
+            );
+            n_compared += 1;
+        }
+    }
+    assert!(
+        n_compared > seeds.end / 2,
+        "only {n_compared} were compared"
     );
 }
