@@ -225,8 +225,7 @@ impl Interpreter {
     #[inline(never)]
     pub(super) fn with_room<X>(&mut self, run: impl FnOnce(&mut Self) -> X) -> X {
         const BYTES_PER_LEVEL: usize = 4096;
-        let room =
-            self.budget.ceiling(Limit::Nesting).clamp(256, 1 << 16) as usize * BYTES_PER_LEVEL;
+        let room = (self.deepest_expression + 64) * BYTES_PER_LEVEL;
         crate::base::memory::with_stack(2 * room, || {
             let spare = stacker::remaining_stack().unwrap_or(0).saturating_sub(room);
             let here = stack_position();

@@ -35,7 +35,7 @@ pub fn on_naturals<X: Send + 'static>(
     work: impl FnOnce() -> X + Send + 'static,
 ) -> Outcome<X> {
     const MOST_BITS_IN_PLACE: usize = 1 << 22;
-    if n_bits <= MOST_BITS_IN_PLACE {
+    if n_bits <= MOST_BITS_IN_PLACE || cfg!(target_family = "wasm") {
         return Ok(work());
     }
     let (sender, receiver) = mpsc::channel();

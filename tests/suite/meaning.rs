@@ -166,6 +166,25 @@ fn numbers_are_ordered_as_their_exact_values_are() {
 }
 
 #[test]
+fn sorting_is_stable_for_keys_of_every_kind() {
+    let mut calculator = Calculator::new();
+    for seed in 0..200 {
+        let rng = &mut Rng::new(seed);
+        let mut pairs: Vec<(usize, usize)> =
+            Vec::from_fn(rng.below(70), |place| (rng.below(9), place));
+        let key = [
+            "p[0]",
+            "[p[0]]",
+            "repeat(\"a\", 10 * p[0])",
+            "2 ^ (10 * p[0])",
+        ][seed as usize % 4];
+        let sorted = calculator.run(&format!("sort({pairs:?}, by: fn(p) = {key})"));
+        pairs.sort_by_key(|&(key, _)| key);
+        assert_eq!(sorted.unwrap().to_string(), format!("{pairs:?}"));
+    }
+}
+
+#[test]
 fn a_part_is_found_where_trying_each_place_finds_it() {
     let (rng, symbols) = (&mut Rng::new(0), ['a', 'b'].map(Symbol::from));
     for length in 0..2000 {

@@ -1,7 +1,6 @@
 //! The order of data, and whether two values are one thing.
 
 use std::cmp::Ordering;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 use dashu_int::UBig;
@@ -159,25 +158,61 @@ impl Value {
 }
 
 /// Sorts stably, or refuses keys that have no order.
-pub fn sort_by_key<X>(budget: &Budget, items: &mut [X], key: impl Fn(&X) -> &Value) -> Outcome<()> {
-    let compare = |one: &X, other: &X| -> Outcome<Ordering> {
-        budget.poll()?;
+pub fn sort_by_key<X: Default>(
+    budget: &Budget,
+    items: &mut [X],
+    key: impl Fn(&X) -> &Value,
+) -> Outcome<()> {
+    let compare = |one: &X, other: &X| {
+        budget.poll_signals()?;
         let (one, other) = (key(one), key(other));
         one.order(other).ok_or_else(|| unordered(one, other))
     };
     if let [only] = &*items {
         compare(only, only)?;
     }
-    // Unwinding is the only way to leave the library's sort early. It is no panic, and is silent.
-    let sort = || {
-        items.sort_by(|one, other| {
-            compare(one, other).unwrap_or_else(|fault| resume_unwind(Box::new(fault)))
-        })
+    // The library's sort cannot be left early, so it gets only runs that it will finish soon.
+    let sort_quickly = |run: &mut [X]| {
+        let all = |test: fn(&Value) -> bool| run.iter().map(&key).all(test);
+        let is_quick = (run.len() <= 1 << 20
+            && all(|key| matches!(key, Value::Nat(_) | Value::Real(_))))
+            || (run.len() <= 1 << 17
+                && all(|key| matches!(key, Value::Word(word) if word.len() <= 64)));
+        if is_quick {
+            run.sort_by(|one, other| key(one).order(key(other)).unwrap_or(Ordering::Equal));
+        }
+        is_quick
     };
-    catch_unwind(AssertUnwindSafe(sort)).map_err(|cause| match cause.downcast() {
-        Ok(fault) => *fault,
-        Err(panic) => resume_unwind(panic),
-    })
+    merge_sort(items, &mut Vec::new(), &compare, &sort_quickly)
+}
+
+/// After an error, some items are lost.
+fn merge_sort<X: Default>(
+    items: &mut [X],
+    left: &mut Vec<X>,
+    compare: &impl Fn(&X, &X) -> Outcome<Ordering>,
+    sort_quickly: &impl Fn(&mut [X]) -> bool,
+) -> Outcome<()> {
+    if items.len() < 2 || sort_quickly(items) {
+        return Ok(());
+    }
+    let middle = items.len() / 2;
+    merge_sort(&mut items[..middle], left, compare, sort_quickly)?;
+    merge_sort(&mut items[middle..], left, compare, sort_quickly)?;
+    if compare(&items[middle], &items[middle - 1])?.is_ge() {
+        return Ok(());
+    }
+    left.extend(items[..middle].iter_mut().map(std::mem::take));
+    let (mut next, mut right) = (0, middle);
+    for item in left.drain(..) {
+        while right < items.len() && compare(&items[right], &item)?.is_lt() {
+            items.swap(next, right);
+            (next, right) = (next + 1, right + 1);
+        }
+        items[next] = item;
+        next += 1;
+    }
+    Ok(())
 }
 
 #[cold]
