@@ -20,7 +20,7 @@ pub struct Claim {
     pub reasons: Vec<String>,
     /// `none` if it has none.
     pub witness: Value,
-    /// Whether it rests on a finite experiment that found nothing wrong.
+    /// Whether it rests on a finite experiment, and so proves nothing either way.
     pub is_tested: bool,
 }
 

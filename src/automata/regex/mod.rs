@@ -7,6 +7,7 @@ use regex_syntax::hir::{self, Hir, HirKind, Look};
 
 pub use self::textbook::Textbook;
 use super::{Dfa, Nfa, State};
+use crate::base::memory::with_stack;
 use crate::base::{Alphabet, Budget, Stop, Symbol};
 
 /// A parsed regular expression.
@@ -203,6 +204,10 @@ impl Compiler<'_> {
     /// Adds paths for `hir` from `from`, and gives the state where they end. No move is added
     /// that leads back into `from`.
     fn append(&mut self, from: State, hir: &Hir) -> Result<State, Stop> {
+        with_stack(64 << 10, || self.append_here(from, hir))
+    }
+
+    fn append_here(&mut self, from: State, hir: &Hir) -> Result<State, Stop> {
         match hir.kind() {
             HirKind::Empty | HirKind::Look(_) => Ok(from),
             HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0)

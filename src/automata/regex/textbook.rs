@@ -14,6 +14,11 @@ pub enum Textbook {
     Jflap,
 }
 
+impl Textbook {
+    /// What means something in a textbook, and is a letter to programmers.
+    pub const SIGNS: [char; 8] = ['ε', 'ϵ', 'ɛ', 'λ', '∅', '∪', '·', 'Σ'];
+}
+
 /// Compiling recurses as deep as the brackets go.
 const MOST_BRACKETS: usize = 250;
 

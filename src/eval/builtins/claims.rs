@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::automata::Machine;
-use crate::base::text::{counted, grouped};
 use crate::eval::convert::{Either, Function, Whole};
 use crate::eval::language::Language;
 use crate::eval::presentation::{InputSource, Presentation};
@@ -13,22 +12,14 @@ use crate::sample::Example;
 /// A machine, a language, or a function from inputs to what is observed of them.
 type Hypothesis = Whole<Either<Machine, Either<Arc<Language>, Function<(Value,), Value>>>>;
 
-/// The misfits that a failed `fits` names.
-const N_NAMED: usize = 10;
-
 builtins! {
     /// Whether a machine, a language or a function reproduces every example. A failure names the
-    /// examples that it does not, and the event at which each goes wrong.
+    /// examples that it does not, and the event at which each goes wrong. With no labelled
+    /// example it is unknown.
     /// > check fits(regex("a+"), [+"a", -""])
     fn fits(cx, hypothesis: Hypothesis, examples: Arc<Presentation>) -> Claim {
         let examples = examples.all(cx)?;
-        let wrong = cx.misfits(&hypothesis.0, &examples)?;
-        let Some(&(first, _)) = wrong.first() else { return Ok(true.into()) };
-        let mut claim = Claim::fails(format!("it does not reproduce {} of {}", grouped(wrong.len() as u64), counted(examples.len(), "example")), examples[first].clone());
-        for (position, reason) in wrong.iter().take(N_NAMED) {
-            claim = claim.because(format!("{} {}: {reason}", examples[*position].brief(), examples[*position].place(*position)));
-        }
-        Ok(if wrong.len() > N_NAMED { claim.because("`misfits` lists them all") } else { claim })
+        Claim::attempted(cx.fit(&hypothesis.0, &examples))
     }
 
     /// The examples that a hypothesis does not reproduce, each with the reason.
@@ -46,7 +37,9 @@ builtins! {
     }
 
     /// Whether two machines, languages or functions give the same on a list of inputs, or on the
-    /// words of a language up to a length. Without `on`, on all words over their alphabets.
+    /// words of a language up to a length. Without `on`, on all words over their alphabets. Two
+    /// Turing machines must also end alike: both stuck, or in the same halting state. On no input
+    /// it is unknown.
     /// > check agree(regex("a*"), regex("a{0,5}"), up_to: 5)
     fn agree(cx, one: Hypothesis, other: Hypothesis, on: Option<InputSource>, up_to: Option<usize>) -> Claim {
         Claim::attempted(cx.agreement(one.0, other.0, on, up_to))

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::automata::Machine;
 use crate::base::Element;
+use crate::eval::convert::Whole;
 use crate::eval::family::{Condition, Family};
 use crate::eval::language::Language;
 use crate::eval::learner::{Learner, Procedure, Property, Trial, locking_sequence};
@@ -19,6 +20,15 @@ builtins! {
     /// > check learnable([regex("a*"), regex("a+")]) and not learnable(regular("ab"))
     fn learnable(cx, family: Arc<Family>) -> Claim {
         family.meets(cx, Condition::Learnable)
+    }
+
+    /// Whether one procedure tells, for each index and element, if the element is in that language.
+    /// Angluin's theorems need it. It is read off the definition, on the premise that your functions
+    /// end, and is unknown where that has a quantifier or a comparison that may be undecidable.
+    /// > family Multiples(n: nat) = { x: nat | exists k: nat | x == n * k }
+    /// > check decidable_membership(Multiples)
+    fn decidable_membership(cx, family: Arc<Family>) -> Claim {
+        family.decidable_membership(cx)
     }
 
     /// Condition 1′: a procedure that halts gives each language's tell-tale.
@@ -57,7 +67,8 @@ builtins! {
         family.meets(cx, Condition::Conservative)
     }
 
-    /// Whether one guess suffices: each language has a finite part that lies in no other member.
+    /// Whether some learner identifies the family with one guess. For that, each language needs a
+    /// finite part that lies in no other member.
     /// > family Multiples(n: nat) = { x: nat | x == n or x == 2 * n }
     /// > check finitely_identifiable(Multiples) and not finitely_identifiable([regex("a"), regex("a+")])
     fn finitely_identifiable(cx, family: Arc<Family>) -> Claim {
@@ -79,29 +90,31 @@ builtins! {
     /// subset of it. Where that fails, the witness is such a member.
     /// > check is_telltale(["a", "aa"], regex("a+"), [regex("a+"), regex("a")])
     fn is_telltale(cx, sample: Vec<Element>, language: Arc<Language>, family: Arc<Family>) -> Claim {
-        let claim = Claim::attempted(family.is_telltale(cx, &sample, &language))?;
-        or_assumed(cx, claim, "is_telltale", [sample.into(), language.into(), family.into()])
+        let member = family.reading(&language);
+        let claim = cx.citing(|cx| family.is_telltale(cx, &sample, &member))?;
+        cx.or_assumed(claim, "is_telltale", &[sample.into(), language.into(), family.into()])
     }
 
     /// Whether the language is a member that holds the sample, and no smaller member does.
     /// > check is_descriptive(pattern("{x}{x}"), ["00", "11"], patterns("01"))
     fn is_descriptive(cx, language: Arc<Language>, sample: Vec<Element>, family: Arc<Family>) -> Claim {
-        let claim = Claim::attempted(family.is_telltale(cx, &sample, &language))?.connect(Logic::And, || Claim::attempted(family.has(cx, &language)))?;
-        or_assumed(cx, claim, "is_descriptive", [language.into(), sample.into(), family.into()])
+        let member = family.reading(&language);
+        let claim = cx.citing(|cx| family.is_telltale(cx, &sample, &member))?.connect(Logic::And, || family.has(cx, &member))?;
+        cx.or_assumed(claim, "is_descriptive", &[language.into(), sample.into(), family.into()])
     }
 
     /// A tell-tale of the language with no element to spare, or `none` if it is proved to have
     /// none. A search that runs out stops the script with status 3.
     /// > check telltale(PrimeMultiples(set(2, 3)), PrimeMultiples) == [2, 3]
     fn telltale(cx, language: Arc<Language>, family: Arc<Family>) -> Option<Vec<Element>> {
-        family.telltale(cx, &language)
+        family.telltale(cx, &family.reading(&language))
     }
 
     /// What the procedure of Corollary 2 ("thickness") or of Corollary 3 ("inclusion") has listed of
     /// a language's tell-tale after `steps` steps. A step takes in one language of the family.
     /// > check telltale_after(regex("a+"), [regex("a"), regex("a+")], steps: 2) == ["a", "aa"]
     fn telltale_after(cx, language: Arc<Language>, family: Arc<Family>, steps: usize, procedure: String = "thickness") -> Vec<Element> {
-        let mut enumerated = Procedure::parse(&procedure)?.start(cx, &family, language)?;
+        let mut enumerated = Procedure::parse(&procedure)?.start(cx, &family, family.reading(&language))?;
         enumerated.run_to(cx, steps)?;
         Ok(enumerated.telltale)
     }
@@ -111,13 +124,14 @@ builtins! {
     /// members and three texts of `examples`, so the result is tested and not proved.
     /// > check locking_sequence(fn(seen) = max(seen), finite([1, 2])) == [1, 1, 2, 2]
     fn locking_sequence(cx, learner: Arc<Learner>, language: Arc<Language>, family: Option<Arc<Family>>, stages: usize = 20, examples: usize = 50) -> Option<Vec<Element>> {
+        let language = family.as_ref().map_or(language.clone(), |family| family.reading(&language));
         locking_sequence(cx, &learner, &learner.task(ExampleKind::Positive, family), language, stages, examples)
     }
 
-    /// Whether the learner's guess is right throughout the second half of each text, on the first
-    /// languages of the family. The first text is in plain order, and the others have the seeds
-    /// 1, 2, …; a learner that needs labels gets informants. A guess may be an index. Where it
-    /// fails, the witness is the language, the text and the step.
+    /// Whether the learner keeps one right guess throughout the second half of each text, on the
+    /// first languages of the family. The first text is in plain order, and the others have the seeds
+    /// 1, 2, …; a learner that needs labels gets informants. A guess may be an index. The verdict is
+    /// only tested, either way. Where it fails, the witness is the language, the text and the step.
     /// > check identifies(descriptive, PrimeMultiples)
     fn identifies(cx, learner: Arc<Learner>, family: Arc<Family>, languages: usize = 10, texts: usize = 4, examples: usize = 200) -> Claim {
         try_on(cx, Property::Identifies, learner, &family, [languages, texts, examples])
@@ -127,7 +141,12 @@ builtins! {
     /// guess is right if it gives the machine's outputs there. `from` is "io", "timed" or
     /// "trajectories", and by default what suits the learner.
     /// > check identifies(minimal, turing { start s; s: a / b R -> s; s: _ / S -> halt }, inputs: regex("a{0,9}"), examples: 20)
-    fn identifies(cx, learner: Arc<Learner>, machine: Machine, inputs: InputSource, from: Option<String>, texts: usize = 4, examples: usize = 200) -> Claim {
+    fn identifies(cx, learner: Arc<Learner>, machine: Machine, inputs: Whole<InputSource>, from: Option<String>, texts: usize = 4, examples: usize = 200) -> Claim {
+        let operands = [Value::Learner(learner.clone()), machine.clone().into(), inputs.0.clone(), from.clone().into()];
+        if let Some(assumed) = cx.assumed(Property::Identifies.name(), &operands)? {
+            return Ok(assumed);
+        }
+        let inputs: InputSource = cx.convert(&inputs.0)?;
         let kinds = [("io", ExampleKind::Pairs), ("timed", ExampleKind::Timed), ("trajectories", ExampleKind::Trajectories)];
         let named = |name: String| kinds.iter().find(|entry| entry.0 == name).map(|entry| entry.1).ok_or("`from` is \"io\", \"timed\" or \"trajectories\"");
         let trial = Trial { property: Property::Identifies, learner, n_texts: texts, n_examples: examples };
@@ -153,19 +172,6 @@ builtins! {
     }
 }
 
-fn or_assumed(
-    cx: &mut Interpreter,
-    claim: Claim,
-    predicate: &str,
-    operands: [Value; 3],
-) -> Outcome<Claim> {
-    if claim.truth().is_some() {
-        Ok(claim)
-    } else {
-        Ok(cx.assumed(predicate, &operands)?.unwrap_or(claim))
-    }
-}
-
 fn try_on(
     cx: &mut Interpreter,
     property: Property,
@@ -173,13 +179,15 @@ fn try_on(
     family: &Arc<Family>,
     [n_languages, n_texts, n_examples]: [usize; 3],
 ) -> Outcome<Claim> {
-    Claim::attempted(
-        Trial {
-            property,
-            learner,
-            n_texts,
-            n_examples,
-        }
-        .on_family(cx, family, n_languages),
-    )
+    let operands = [Value::Learner(learner.clone()), family.clone().into()];
+    if let Some(assumed) = cx.assumed(property.name(), &operands)? {
+        return Ok(assumed);
+    }
+    let trial = Trial {
+        property,
+        learner,
+        n_texts,
+        n_examples,
+    };
+    Claim::attempted(trial.on_family(cx, family, n_languages))
 }

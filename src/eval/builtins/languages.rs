@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::automata::Machine;
-use crate::automata::regex::Regex;
+use crate::automata::regex::{Regex, Textbook};
 use crate::automata::{Dfa, SetOperation};
 use crate::base::Element;
 use crate::base::text::quoted;
@@ -13,16 +13,25 @@ use crate::eval::convert::Rest;
 use crate::eval::language::{Form, Language, Universe};
 use crate::eval::{Claim, Interpreter, Outcome};
 use crate::languages::patterns::{Matcher, Pattern};
+use crate::syntax::Severity;
 
 builtins! {
-    /// The words that a regular expression matches as a whole. `.` and negated classes range over
-    /// the alphabet `over`, and `\d`, `\w` and `\s` are ASCII.
+    /// The words that a regular expression matches as a whole, and with `over` only those over that
+    /// alphabet. `.` and negated classes range over it, and `\d`, `\w` and `\s` are ASCII. With
+    /// `textbook`, `+` is union, `ε` or `λ` the empty word, `∅` the empty language and `Σ` any
+    /// symbol; blanks mean nothing, and `\` makes a letter of what follows.
     /// > check "abab" in regex("(ab)*") and "10" in regex(".0", over: "01")
+    /// > check regex("(ε + a)b*", textbook: true) == regex("a?b*")
     #[refine(regex_literal)]
-    fn regex(cx, expression: String, over: Option<Alphabet>) -> Language {
-        let dfa = parse_regex(&expression, over.is_some())?.compile(&cx.budget, over.as_ref())?;
+    fn regex(cx, expression: String, over: Option<Alphabet>, textbook: bool = false) -> Language {
+        let regex = parse_regex(&expression, over.is_some(), textbook)?;
+        if let Some(doubt) = doubt_about(&regex, over.as_ref(), textbook) {
+            cx.remark(Severity::Note, doubt);
+        }
+        let dfa = regex.compile(&cx.budget, over.as_ref())?;
         let over = over.map(|alphabet| format!(", over: {alphabet:?}")).unwrap_or_default();
-        Ok(Language::regular(format!("regex({}{over})", quoted(&expression)), dfa.into()))
+        let notation = if textbook { ", textbook: true" } else { "" };
+        Ok(Language::regular(format!("regex({}{over}{notation})", quoted(&expression)), dfa.into()))
     }
 
     /// The language of just these words, or these naturals.
@@ -33,7 +42,7 @@ builtins! {
 
     /// The words made by putting a non-empty word for each `{variable}`, the same at each of its
     /// places. `{{` and `}}` are the braces themselves. With `tokens`, the symbols are the parts
-    /// between blanks. Without `over`, it takes the alphabet of whatever it meets.
+    /// between blanks. Without `over`, the variables range over all symbols.
     /// > check "3004213" in pattern("3{x}{x}42{y}")
     /// > check word("user", "mary", "ann") in pattern("user {name}", tokens: true)
     #[refine(pattern_literal)]
@@ -110,12 +119,38 @@ fn combined(
     })
 }
 
-fn parse_regex(text: &str, has_alphabet: bool) -> Result<Regex, String> {
-    let regex = Regex::parse(text)?;
+fn parse_regex(text: &str, has_alphabet: bool, is_textbook: bool) -> Result<Regex, String> {
+    let (regex, advice) = if is_textbook {
+        (
+            Regex::parse_textbook(text, Textbook::Usual)?,
+            "`Σ` needs an alphabet, as in `regex(\"Σ*\", over: \"01\", textbook: true)`",
+        )
+    } else {
+        (
+            Regex::parse(text)?,
+            "`.` and negated classes need an alphabet, as in `regex(\".*\", over: \"01\")`; for the full stop itself, write `\\.`",
+        )
+    };
     if regex.needs_alphabet() && !has_alphabet {
-        return Err("`.` and negated classes need an alphabet, as in `regex(\".*\", over: \"01\")`; for the full stop itself, write `\\.`".into());
+        return Err(advice.into());
     }
     Ok(regex)
+}
+
+/// A letter that probably does not mean what its writer meant.
+fn doubt_about(regex: &Regex, over: Option<&Alphabet>, is_textbook: bool) -> Option<String> {
+    let is_in = |letter: char| over.map(|alphabet| alphabet.column(letter.into()).is_some());
+    regex.letters().iter().find_map(|&letter| match is_in(letter) {
+        Some(true) => None,
+        _ if !is_textbook && Textbook::SIGNS.contains(&letter) => Some(format!(
+            "`{letter}` is an ordinary letter here; for a textbook's notation, where `+` is union and `ε` the empty word, add `textbook: true`"
+        )),
+        Some(false) => Some(format!(
+            "{} is not in the alphabet `over`, so it matches nothing",
+            quoted(&letter.to_string())
+        )),
+        None => None,
+    })
 }
 
 fn pattern_literal(arguments: &[Option<Evident>]) -> Result<Type, String> {
@@ -137,10 +172,14 @@ fn regex_literal(arguments: &[Option<Evident>]) -> Result<Type, String> {
     else {
         return Ok(Type::LANGUAGE);
     };
+    // Which notation is meant is known only when the script runs.
+    if arguments[2].is_some() {
+        return Ok(Type::LANGUAGE);
+    }
     let has_alphabet = arguments[1].is_some();
     // An alphabet can empty a class, and with it a loop.
     Ok(Type::Language {
-        is_evidently_infinite: parse_regex(&text.text(), has_alphabet)?.is_unbounded()
+        is_evidently_infinite: parse_regex(&text.text(), has_alphabet, false)?.is_unbounded()
             && !has_alphabet,
     })
 }

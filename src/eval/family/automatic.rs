@@ -59,7 +59,7 @@ impl Family {
 
     fn is_listed(&self) -> bool {
         let parts = self.catalogue.parts();
-        self.downcast::<super::listed::Listed>().is_some()
+        self.listed_languages().is_some()
             || (!parts.is_empty() && parts.iter().all(|part| part.is_listed()))
     }
 

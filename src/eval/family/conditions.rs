@@ -1,13 +1,13 @@
-//! Angluin's conditions: decided where ilp can, and otherwise derived from assumed facts by the
-//! paper's implications.
+//! Angluin's conditions: decided where ilp can, and otherwise derived.
 
 use std::sync::Arc;
 
 use super::Family;
+use super::derivation::Knowledge;
 use super::telltales::written;
-use crate::base::text::{counted, joined};
+use crate::base::text::counted;
 use crate::eval::language::Language;
-use crate::eval::{Claim, Interpreter, Outcome, Value};
+use crate::eval::{Claim, Interpreter, Outcome};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Condition {
@@ -23,8 +23,10 @@ pub enum Condition {
 
 use Condition::*;
 
+pub(super) const N_CONDITIONS: usize = 8;
+
 /// Each condition's claim, and its name in the paper.
-const NAMES: [(Condition, &str, &str); 8] = [
+const NAMES: [(Condition, &str, &str); N_CONDITIONS] = [
     (Learnable, "learnable", "Condition 1"),
     (ComputableTelltales, "computable_telltales", "Condition 1′"),
     (HasTelltales, "has_telltales", "Condition 2"),
@@ -39,31 +41,8 @@ const NAMES: [(Condition, &str, &str); 8] = [
     ),
 ];
 
-/// Premises, conclusion and source. Each is also used backwards: if the conclusion fails and all
-/// premises but one hold, that one fails.
-const RULES: [(&[Condition], Condition, &str); 7] = [
-    (&[Learnable], HasTelltales, "Angluin 1980, Corollary 1"),
-    (&[FiniteThickness], Learnable, "Angluin 1980, Corollary 2"),
-    (&[ComputableTelltales], Learnable, "Angluin 1980, Theorem 1"),
-    (
-        &[HasTelltales, DecidableInclusion],
-        Learnable,
-        "Angluin 1980, Corollary 3",
-    ),
-    (
-        &[FiniteThickness, FindsDescriptive],
-        Conservative,
-        "Angluin 1980, Theorem 5",
-    ),
-    (&[Conservative], Learnable, "its definition"),
-    (&[FinitelyIdentifiable], Conservative, "its definition"),
-];
-
 /// The languages whose tell-tales a verdict shows.
 pub(super) const N_SHOWN: usize = 3;
-
-/// What is known of each condition.
-type Knowledge = [Option<Claim>; NAMES.len()];
 
 impl Condition {
     pub fn all() -> impl Iterator<Item = Condition> {
@@ -78,64 +57,48 @@ impl Condition {
         NAMES[self as usize].2
     }
 
-    /// Whether a family that meets it passes it on to each family whose union it is.
-    fn is_hereditary(self) -> bool {
-        self != FindsDescriptive
-    }
-}
-
-/// A claim that rests on others, which are shown beneath it with their own reasons.
-fn resting_on(truth: bool, reason: String, supports: &[(String, &Claim)]) -> Claim {
-    let support = |(name, claim): &(String, &Claim)| {
-        let heading = format!(
-            "{}{name}",
-            if claim.truth() == Some(true) {
-                ""
-            } else {
-                "not "
-            }
-        );
-        let reasons = claim.reasons.iter().flat_map(|reason| reason.lines());
-        joined(
-            [heading]
-                .into_iter()
-                .chain(reasons.map(|line| format!("  {line}"))),
-            "\n",
-        )
-    };
-    let witness = supports
-        .iter()
-        .map(|(_, claim)| claim.witness.clone())
-        .find(|witness| !witness.is_none())
-        .into();
-    Claim {
-        reasons: [reason]
-            .into_iter()
-            .chain(supports.iter().map(support))
-            .collect(),
-        witness,
-        ..truth.into()
+    pub fn named(name: &str) -> Option<Condition> {
+        Condition::all().find(|condition| condition.name() == name)
     }
 }
 
 impl Family {
     pub fn meets(self: &Arc<Self>, cx: &mut Interpreter, condition: Condition) -> Outcome<Claim> {
-        let tried = match self.decide(cx, condition)? {
-            claim if claim.truth().is_some() => return Ok(claim),
-            open => open.reasons,
-        };
-        let derived = self.knowledge(cx)?[condition as usize].take();
-        Ok(derived.unwrap_or_else(|| {
-            Claim {
-                reasons: tried,
-                ..Claim::unknown("")
+        let open = self.decide(cx, condition)?;
+        if open.truth().is_some() {
+            return Ok(open);
+        }
+        let mut known = Knowledge::of(cx, self)?;
+        Ok(match known.conditions[condition as usize].take() {
+            Some(derived) => derived,
+            None if known.membership.truth() == Some(true) => open.because("it follows from no assumption; `assume` records what is proved elsewhere"),
+            None => open
+                .because("it follows from no assumption, and most of Angluin's theorems need `decidable_membership`, which is not known to hold:")
+                .because(known.membership.reasons.join("\n")),
+        })
+    }
+
+    /// A verdict of a union that goes against what was assumed of it.
+    pub(in crate::eval) fn contrary(
+        self: &Arc<Self>,
+        cx: &mut Interpreter,
+        predicate: &str,
+        truth: bool,
+    ) -> Outcome<Option<Claim>> {
+        Ok(match Condition::named(predicate) {
+            Some(condition) if !self.catalogue.parts().is_empty() => {
+                Knowledge::of(cx, self)?.contrary(condition, truth)
             }
-            .because("it follows from no assumption; `assume` records what is proved elsewhere")
-        }))
+            _ => None,
+        })
     }
 
     /// What ilp can settle by itself.
-    fn decide(self: &Arc<Self>, cx: &mut Interpreter, condition: Condition) -> Outcome<Claim> {
+    pub(super) fn decide(
+        self: &Arc<Self>,
+        cx: &mut Interpreter,
+        condition: Condition,
+    ) -> Outcome<Claim> {
         if condition == DecidableInclusion && self.catalogue.decides_inclusion() {
             return Ok(Claim::holds("ilp decides inclusion between its languages"));
         }
@@ -212,87 +175,5 @@ impl Family {
             }
         }
         Ok(claim)
-    }
-
-    fn knowledge(self: &Arc<Self>, cx: &mut Interpreter) -> Outcome<Knowledge> {
-        let mut known = Knowledge::default();
-        let assumed = cx.assumed_of(&[Value::Family(self.clone())])?;
-        let parts = self
-            .catalogue
-            .parts()
-            .iter()
-            .map(|part| Ok((part, cx.nested(|cx| part.knowledge(cx))?)))
-            .collect::<Outcome<Vec<_>>>()?;
-        for condition in Condition::all() {
-            let of_parts = || {
-                parts.iter().filter_map(|(part, known)| {
-                    Some((
-                        format!("{}({})", condition.name(), part.name),
-                        known[condition as usize].as_ref()?,
-                    ))
-                })
-            };
-            let failing = of_parts()
-                .find(|(_, claim)| claim.truth() == Some(false))
-                .filter(|_| condition.is_hereditary());
-            let holds_of_all = condition == FiniteThickness
-                && !parts.is_empty()
-                && of_parts().count() == parts.len();
-            known[condition as usize] = match (self.decide(cx, condition)?, failing) {
-                (decided, _) if decided.truth().is_some() => Some(decided),
-                (_, Some(part)) => Some(resting_on(
-                    false,
-                    "it fails of a part of the union:".into(),
-                    &[part],
-                )),
-                _ if holds_of_all => Some(resting_on(
-                    true,
-                    "it holds of each part of the union:".into(),
-                    &of_parts().collect::<Vec<_>>(),
-                )),
-                _ => assumed
-                    .iter()
-                    .find(|(name, _)| *name == condition.name())
-                    .map(|(_, claim)| claim.clone()),
-            };
-        }
-        while let Some((condition, claim)) = self.consequence(&known) {
-            known[condition as usize] = Some(claim);
-        }
-        Ok(known)
-    }
-
-    /// Something new that one rule gives.
-    fn consequence(&self, known: &Knowledge) -> Option<(Condition, Claim)> {
-        RULES.iter().find_map(|&(premises, conclusion, source)| {
-            // The rule says that some premise fails or the conclusion holds.
-            let literals = || {
-                premises
-                    .iter()
-                    .map(|&premise| (premise, false))
-                    .chain([(conclusion, true)])
-            };
-            let truth =
-                |condition: Condition| known[condition as usize].as_ref().and_then(Claim::truth);
-            let mut open =
-                literals().filter(|&(condition, wanted)| truth(condition) != Some(!wanted));
-            let (condition, wanted) = open
-                .next()
-                .filter(|&(condition, _)| truth(condition).is_none() && open.next().is_none())?;
-            let supports = literals().filter_map(|(other, _)| {
-                Some((
-                    format!("{}({})", other.name(), self.name),
-                    known[other as usize].as_ref()?,
-                ))
-            });
-            Some((
-                condition,
-                resting_on(
-                    wanted,
-                    format!("by {source}, from:"),
-                    &supports.collect::<Vec<_>>(),
-                ),
-            ))
-        })
     }
 }

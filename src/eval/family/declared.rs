@@ -248,6 +248,13 @@ impl Catalogue for Declared {
         Ok(vec![(part, Box::new(member))])
     }
 
+    fn constituents(&self) -> Vec<Value> {
+        let functions = [self.condition.clone(), Some(self.body.clone())];
+        let functions = functions.map(|closure| closure.map(Value::Function).into());
+        let alphabets = self.indices.iter().flat_map(Indices::alphabets);
+        alphabets.map(Value::from).chain(functions).collect()
+    }
+
     fn is_finite(&self, cx: &mut Interpreter) -> Outcome<bool> {
         Ok(self
             .n_numbers(cx)?

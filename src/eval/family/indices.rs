@@ -19,6 +19,15 @@ pub enum Indices {
 }
 
 impl Indices {
+    pub(super) fn alphabets(&self) -> Vec<Alphabet> {
+        match self {
+            Indices::Nats => Vec::new(),
+            Indices::Words(alphabet) => vec![alphabet.clone()],
+            Indices::Tuples(parts) => parts.iter().flat_map(Indices::alphabets).collect(),
+            Indices::Sets(item) => item.alphabets(),
+        }
+    }
+
     pub(super) fn of(cx: &mut Interpreter, frame: Frame, domain: &Domain) -> Outcome<Indices> {
         Ok(match domain {
             Domain::Nat => Indices::Nats,

@@ -35,12 +35,6 @@ impl Family {
     }
 }
 
-impl Listed {
-    pub fn is_identical(&self, other: &Listed) -> bool {
-        Value::from(self.languages.clone()).is_identical(&other.languages.clone().into())
-    }
-}
-
 impl Catalogue for Listed {
     fn language(
         &self,
@@ -85,6 +79,10 @@ impl Catalogue for Listed {
                 ))
             })
             .collect()
+    }
+
+    fn constituents(&self) -> Vec<Value> {
+        self.languages.iter().cloned().map(Value::from).collect()
     }
 
     fn is_finite(&self, _: &mut Interpreter) -> Outcome<bool> {

@@ -3,10 +3,12 @@
 mod automatic;
 mod conditions;
 mod declared;
+mod derivation;
 mod expressions;
 mod finite_sets;
 pub mod indices;
 mod listed;
+mod membership;
 mod patterns;
 mod primes;
 mod telltales;
@@ -16,6 +18,7 @@ use std::sync::Arc;
 
 pub use automatic::Decidable;
 pub use conditions::Condition;
+pub use membership::DECIDABLE_MEMBERSHIP;
 pub use telltales::written;
 
 use super::language::{Found, Language};
@@ -68,6 +71,11 @@ pub trait Catalogue: std::any::Any + Send + Sync {
     /// The families that it is the union of.
     fn parts(&self) -> &[Arc<Family>] {
         &[]
+    }
+
+    /// The values that it was made from, beyond what [`Catalogue::origin`] tells.
+    fn constituents(&self) -> Vec<Value> {
+        self.parts().iter().cloned().map(Value::from).collect()
     }
 
     /// Its languages as formulas. Where it is not automatic, [`Cause::Undecided`] says why.
@@ -218,23 +226,39 @@ impl Family {
         self.downcast()
     }
 
+    pub fn listed_languages(&self) -> Option<&[Arc<Language>]> {
+        Some(&self.downcast::<listed::Listed>()?.languages)
+    }
+
+    /// The families that it is the union of, none of them a union.
+    pub fn leaves(self: &Arc<Self>) -> Vec<Arc<Family>> {
+        let (mut pending, mut leaves) = (vec![self], Vec::new());
+        while let Some(family) = pending.pop() {
+            match family.catalogue.parts() {
+                [] => leaves.push(family.clone()),
+                parts => pending.extend(parts.iter().rev()),
+            }
+        }
+        leaves
+    }
+
+    pub fn constituents(&self) -> Vec<Value> {
+        self.catalogue.constituents()
+    }
+
+    /// Whether the two are one family if their constituents are the same.
+    pub fn is_of_same_kind(&self, other: &Family) -> bool {
+        let kind = |family: &Family| {
+            let catalogue: &dyn std::any::Any = &*family.catalogue;
+            (catalogue.type_id(), family.catalogue.origin())
+        };
+        kind(self) == kind(other)
+    }
+
     pub fn is_identical(&self, other: &Family) -> bool {
-        let (own, theirs) = (self.catalogue.parts(), other.catalogue.parts());
         Arc::ptr_eq(&self.catalogue, &other.catalogue)
-            || self
-                .catalogue
-                .origin()
-                .is_some_and(|origin| Some(origin) == other.catalogue.origin())
-            || (!own.is_empty()
-                && own.len() == theirs.len()
-                && own
-                    .iter()
-                    .zip(theirs)
-                    .all(|(one, other)| one.is_identical(other)))
-            || self
-                .downcast::<listed::Listed>()
-                .zip(other.downcast())
-                .is_some_and(|(one, other)| one.is_identical(other))
+            || (self.is_of_same_kind(other)
+                && Value::from(self.constituents()).is_identical(&other.constituents().into()))
     }
 
     pub fn language(
@@ -343,15 +367,17 @@ impl Family {
 
     /// Whether some member equals `language`.
     pub fn has(&self, cx: &mut Interpreter, language: &Arc<Language>) -> Outcome<Claim> {
-        Ok(match self.find(cx, language)? {
-            Some(member) => Claim {
-                witness: member.into(),
-                ..true.into()
-            },
-            None => Claim::fails(
-                format!("no language of {} equals {}", self.name, language.brief()),
-                Value::None,
-            ),
+        cx.citing(|cx| {
+            Ok(match self.find(cx, &self.reading(language))? {
+                Some(member) => Claim {
+                    witness: member.into(),
+                    ..true.into()
+                },
+                None => Claim::fails(
+                    format!("no language of {} equals {}", self.name, language.brief()),
+                    Value::None,
+                ),
+            })
         })
     }
 
@@ -371,7 +397,7 @@ impl Family {
             Search::NoMethod => self.scan(
                 cx,
                 &format!("equal to {}", language.brief()),
-                |cx, member| member.equals(cx, language),
+                |cx, member| member.equals_exactly(cx, language),
             ),
         }
     }

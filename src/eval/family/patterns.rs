@@ -20,6 +20,18 @@ impl Family {
     pub fn patterns(alphabet: Option<Alphabet>) -> Family {
         Family::built_in(Patterns(alphabet))
     }
+
+    /// What `language` means in a question about this family. A pattern without an alphabet is an
+    /// index of `patterns(A)`, and so stands for that member throughout the question.
+    pub fn reading(&self, language: &Arc<Language>) -> Arc<Language> {
+        let leaves = Arc::new(self.clone()).leaves();
+        let alphabet = leaves[0].alphabet();
+        let patterns = leaves.iter().find_map(|leaf| leaf.downcast::<Patterns>());
+        let member = patterns
+            .filter(|_| leaves.iter().all(|leaf| leaf.alphabet() == alphabet))
+            .and_then(|patterns| Some(patterns.member(patterns.named_by(language)?.clone())));
+        member.map_or_else(|| language.clone(), Arc::new)
+    }
 }
 
 impl Patterns {
@@ -30,6 +42,12 @@ impl Patterns {
 
     /// The pattern of a language that is written as one of this family.
     fn pattern_of<'a>(&self, language: &'a Language) -> Option<&'a Pattern> {
+        self.named_by(language)
+            .filter(|_| language.universe.alphabet() == self.0.as_ref())
+    }
+
+    /// The same, where the language may also have no alphabet.
+    fn named_by<'a>(&self, language: &'a Language) -> Option<&'a Pattern> {
         let Form::Pattern(pattern) = &language.form else {
             return None;
         };
@@ -65,7 +83,7 @@ impl Catalogue for Patterns {
             }
         };
         let pattern = self
-            .pattern_of(&language)
+            .named_by(&language)
             .ok_or_else(|| format!("{} is not in {}", language.brief(), family.name))?;
         Ok(self.member(pattern.clone()).into())
     }

@@ -1,6 +1,7 @@
 //! Languages: sets of words or of naturals, with decidable membership.
 
 mod members;
+mod open;
 mod regular;
 mod relations;
 
@@ -185,18 +186,6 @@ impl Language {
         matches!(&self.form, Form::Finite(elements) if elements.is_empty())
     }
 
-    /// The two, where a pattern without an alphabet has taken the other's.
-    pub fn meet(self: &Arc<Self>, other: &Arc<Language>) -> [Arc<Language>; 2] {
-        [(self, other), (other, self)].map(|(own, met)| {
-            match (&own.form, own.universe.alphabet(), met.universe.alphabet()) {
-                (Form::Pattern(pattern), None, Some(alphabet)) => {
-                    Language::of_pattern(Pattern::clone(pattern), Some(alphabet.clone())).into()
-                }
-                _ => own.clone(),
-            }
-        })
-    }
-
     pub fn combine(
         self: &Arc<Self>,
         cx: &mut Interpreter,
@@ -209,7 +198,12 @@ impl Language {
             clipped(&self.name, 1000),
             clipped(&other.name, 1000)
         );
-        let [one, other] = self.meet(other);
+        // What lies within a language that has an alphabet has that alphabet too.
+        let [one, other] = match operation {
+            SetOperation::Union => [self.clone(), other.clone()],
+            SetOperation::Intersection => [self.within(other), other.within(self)],
+            SetOperation::Difference => [self.clone(), other.within(self)],
+        };
         let universe = match (one.is_plainly_empty(), other.is_plainly_empty()) {
             (true, _) => other.universe.clone(),
             (_, true) => one.universe.clone(),

@@ -90,7 +90,13 @@ impl Language {
         Ok(match &self.form {
             Form::Finite(_) => Some(true),
             Form::Multiples(_) => Some(false),
-            Form::Pattern(pattern) => Some(pattern.names().is_empty()),
+            Form::Pattern(pattern) => Some(
+                pattern.names().is_empty()
+                    || self
+                        .universe
+                        .alphabet()
+                        .is_some_and(|alphabet| alphabet.is_empty()),
+            ),
             _ if let Ok(dfa) = self.dfa(cx)? => Some(dfa.is_finite()),
             Form::Combined(operation, both) => match (
                 operation,

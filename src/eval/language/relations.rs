@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
-use super::{Form, Found, Language, Universe};
+use super::open::fresh_symbols;
+use super::{Form, Found, Language};
 use crate::automata::SetOperation;
+use crate::base::Element;
 use crate::base::text::counted;
-use crate::base::{Alphabet, Element};
 use crate::eval::{Claim, Interpreter, Outcome, Value};
 use crate::languages::patterns::Pattern;
 use crate::syntax::ast::Logic;
@@ -25,7 +26,7 @@ impl Language {
         if !self.holds_all(cx, sample)? {
             return Ok(false.into());
         }
-        let is_proper = self.proper_subset(cx, ceiling)?;
+        let is_proper = self.is_strictly_within(cx, ceiling)?;
         if sample.is_empty() {
             is_proper.connect(Logic::And, || Ok(self.is_empty(cx)?.negated()))
         } else {
@@ -34,51 +35,13 @@ impl Language {
     }
 
     pub fn subset(self: &Arc<Self>, cx: &mut Interpreter, other: &Arc<Language>) -> Outcome<Claim> {
-        let [one, two] = self.meet(other);
-        let claim = Claim::attempted(cx.nested(|cx| one.decide_subset(cx, &two)))?;
-        let operands = || [Value::from(self.clone()), other.clone().into()];
-        if claim.truth().is_some() {
-            Ok(claim)
-        } else {
-            Ok(cx.assumed("<=", &operands())?.unwrap_or(claim))
-        }
+        self.as_same_index(other)
+            .map_or_else(|| self.subset_exactly(cx, other), Ok)
     }
 
     pub fn equals(self: &Arc<Self>, cx: &mut Interpreter, other: &Arc<Language>) -> Outcome<Claim> {
-        let [one, two] = self.meet(other);
-        if one.is_identical(&two) {
-            return Ok(true.into());
-        }
-        if one.universe.join(&two.universe).is_some()
-            && let (Ok(left), Ok(right)) = (one.dfa(cx)?, two.dfa(cx)?)
-        {
-            let refute = |word: crate::base::Word| {
-                if left.accepts(&word) {
-                    one.lacked_by(&two, one.element(word))
-                } else {
-                    two.lacked_by(&one, two.element(word))
-                }
-            };
-            return Claim::attempted(
-                left.least_difference(&cx.budget, &right)
-                    .map(|word| word.map_or(true.into(), refute))
-                    .map_err(Into::into),
-            );
-        }
-        let (forth, back) = (self.subset(cx, other)?, other.subset(cx, self)?);
-        let is_back_less = back.truth() == Some(false)
-            && back
-                .witness
-                .order(&forth.witness)
-                .is_some_and(|order| order.is_lt());
-        let claim = if is_back_less { back } else { forth.and(back) };
-        if claim.truth().is_some() {
-            Ok(claim)
-        } else {
-            Ok(cx
-                .assumed("==", &[self.clone().into(), other.clone().into()])?
-                .unwrap_or(claim))
-        }
+        self.as_same_index(other)
+            .map_or_else(|| self.equals_exactly(cx, other), Ok)
     }
 
     /// Where it holds, the witness is a member of `other` that this one lacks.
@@ -87,8 +50,94 @@ impl Language {
         cx: &mut Interpreter,
         other: &Arc<Language>,
     ) -> Outcome<Claim> {
-        self.subset(cx, other)?.connect(Logic::And, || {
-            let back = other.subset(cx, self)?.negated();
+        match self.as_same_index(other) {
+            Some(equal) => Ok(equal.negated()),
+            None => self.is_strictly_within(cx, other),
+        }
+    }
+
+    /// The one case in which a script's pattern without an alphabet is not taken over all symbols:
+    /// beside the member of `patterns(A)` whose index it is, as when a guess is checked. Over two
+    /// symbols or more, that index is the member's only one.
+    fn as_same_index(&self, other: &Language) -> Option<Claim> {
+        let (Form::Pattern(own), Form::Pattern(theirs)) = (&self.form, &other.form) else {
+            return None;
+        };
+        let (member, alphabet) = match (self.universe.alphabet(), other.universe.alphabet()) {
+            (Some(alphabet), None) => (self, alphabet),
+            (None, Some(alphabet)) => (other, alphabet),
+            _ => return None,
+        };
+        let is_member = matches!(member.index, Some(Value::Language(_))) && alphabet.len() > 1;
+        (is_member && own.items() == theirs.items()).then(|| {
+            Claim::holds(format!(
+                "as members of patterns({alphabet:?}), the two are one pattern"
+            ))
+        })
+    }
+
+    pub fn subset_exactly(
+        self: &Arc<Self>,
+        cx: &mut Interpreter,
+        other: &Arc<Language>,
+    ) -> Outcome<Claim> {
+        let claim = cx.citing(|cx| cx.nested(|cx| self.decide_subset(cx, other)))?;
+        cx.or_assumed(claim, "<=", &[self.clone().into(), other.clone().into()])
+    }
+
+    pub fn equals_exactly(
+        self: &Arc<Self>,
+        cx: &mut Interpreter,
+        other: &Arc<Language>,
+    ) -> Outcome<Claim> {
+        let claim = Claim::attempted(self.decide_equal(cx, other))?;
+        cx.or_assumed(claim, "==", &[self.clone().into(), other.clone().into()])
+    }
+
+    fn decide_equal(
+        self: &Arc<Self>,
+        cx: &mut Interpreter,
+        other: &Arc<Language>,
+    ) -> Outcome<Claim> {
+        let (one, two) = (self, other);
+        if one.is_identical(two) {
+            return Ok(true.into());
+        }
+        if one.universe.join(&two.universe).is_some()
+            && let (Ok(left), Ok(right)) = (one.dfa(cx)?, two.dfa(cx)?)
+        {
+            let refute = |word: crate::base::Word| {
+                if left.accepts(&word) {
+                    one.lacked_by(two, one.element(word))
+                } else {
+                    two.lacked_by(one, two.element(word))
+                }
+            };
+            return Ok(left
+                .least_difference(&cx.budget, &right)?
+                .map_or(true.into(), refute));
+        }
+        let (forth, back) = (
+            self.subset_exactly(cx, other)?,
+            other.subset_exactly(cx, self)?,
+        );
+        let is_back_less = back.truth() == Some(false)
+            && back
+                .witness
+                .order(&forth.witness)
+                .is_some_and(|order| order.is_lt());
+        Ok(if is_back_less { back } else { forth.and(back) })
+    }
+
+    fn is_strictly_within(
+        self: &Arc<Self>,
+        cx: &mut Interpreter,
+        other: &Arc<Language>,
+    ) -> Outcome<Claim> {
+        self.subset_exactly(cx, other)?.connect(Logic::And, || {
+            let back = other.subset_exactly(cx, self)?;
+            let operands = [self.clone().into(), other.clone().into()];
+            let back = cx.or_assumed(back, "==", &operands)?.negated();
             Ok(if back.truth() == Some(false) {
                 back.because("the two are equal")
             } else {
@@ -99,22 +148,29 @@ impl Language {
 
     pub fn is_empty(self: &Arc<Self>, cx: &mut Interpreter) -> Outcome<Claim> {
         let claim = self.subset(cx, &Arc::new(Language::finite(Vec::new())?))?;
-        Ok(if claim.truth() == Some(false) {
-            Claim::fails(format!("it holds {}", claim.witness.brief()), claim.witness)
-        } else {
-            claim
-        })
+        Ok(
+            if claim.truth() == Some(false) && !claim.witness.is_none() {
+                Claim::fails(format!("it holds {}", claim.witness.brief()), claim.witness)
+            } else {
+                claim
+            },
+        )
     }
 
-    fn lacked_by(&self, other: &Language, member: Element) -> Claim {
-        Claim::fails(
-            format!(
-                "{member} is in {} but not in {}",
-                self.brief(),
-                other.brief()
-            ),
-            member,
-        )
+    pub(super) fn lacked_by(&self, other: &Language, member: Element) -> Claim {
+        let is_foreign = !other.universe.holds(&member);
+        let reason = format!(
+            "{member} is in {} but not in {}",
+            self.brief(),
+            other.brief()
+        );
+        let claim = Claim::fails(reason, member);
+        match (&self.form, other.universe.alphabet()) {
+            (Form::Pattern(_), Some(alphabet)) if is_foreign && self.is_open() => claim.because(format!(
+                "the pattern has no alphabet, so it ranges over all symbols; give it one, as in `over: {alphabet:?}`"
+            )),
+            _ => claim,
+        }
     }
 
     fn decide_subset(
@@ -145,6 +201,9 @@ impl Language {
             }
             _ => {}
         }
+        if (self.is_open() || other.is_open()) && are_alike {
+            return self.open_subset(cx, other);
+        }
         let obstacle = match (
             self.dfa(cx)?,
             other.dfa(cx)?,
@@ -168,7 +227,7 @@ impl Language {
         if self.is_subset_by_parts(cx, other)? || self.is_covered_by(cx, other)? {
             return Ok(true.into());
         }
-        let mut members = self.listable().members(cx)?;
+        let mut members = self.over_enough_for(other).members(cx)?;
         for n_tried in 0..N_TRIED {
             match members.next(cx)? {
                 Found::Item(member) if !other.contains(cx, &member)? => {
@@ -191,16 +250,6 @@ impl Language {
         Ok(Claim::unknown(obstacle))
     }
 
-    /// A pattern without an alphabet can still show words, over its constants and two symbols more.
-    fn listable(self: &Arc<Self>) -> Arc<Language> {
-        match (&self.form, &self.universe) {
-            (Form::Pattern(pattern), Universe::Words(None)) => {
-                Language::of_pattern(Pattern::clone(pattern), Some("01".into())).into()
-            }
-            _ => self.clone(),
-        }
-    }
-
     /// Substitution proves inclusion. Where the lengths are equal it is also needed, and then one
     /// of a few words shows its absence.
     fn pattern_subset(
@@ -214,13 +263,13 @@ impl Language {
         if is_within && own.is_instance_of(&cx.budget, theirs)? {
             return Ok(Some(true.into()));
         }
-        let alphabet: Alphabet = self
-            .listable()
-            .universe
-            .alphabet()
-            .cloned()
-            .unwrap_or_default();
-        let [plain, odd, ..] = alphabet[..] else {
+        if self.is_open() && other.is_open() {
+            // With a symbol of its own for each variable, a word is in just the patterns above.
+            let mut fresh = fresh_symbols(own.constants().union(&theirs.constants()));
+            let values = Vec::from_iter(own.names().iter().map(|_| Vec::from_iter(fresh.next())));
+            return Ok(Some(self.lacked_by(other, own.substitute(&values).into())));
+        }
+        let Some(&[plain, odd, ..]) = self.universe.alphabet().map(|alphabet| &alphabet[..]) else {
             return Ok(None);
         };
         let mut probes: Vec<Element> = own
@@ -246,13 +295,13 @@ impl Language {
             && all.least_outside(&cx.budget, &theirs)?.is_none())
     }
 
-    fn is_subset_by_parts(
+    pub(super) fn is_subset_by_parts(
         self: &Arc<Self>,
         cx: &mut Interpreter,
         other: &Arc<Language>,
     ) -> Outcome<bool> {
         let mut holds = |one: &Arc<Language>, other: &Arc<Language>| -> Outcome<bool> {
-            Ok(one.subset(cx, other)?.truth() == Some(true))
+            Ok(one.subset_exactly(cx, other)?.truth() == Some(true))
         };
         if let Form::Combined(operation, both) = &self.form {
             let first = holds(&both.parts[0], other)?;

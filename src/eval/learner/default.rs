@@ -40,14 +40,14 @@ pub fn choose(
         }
         let assumption = "with no negative example, this assumes that what may come next depends only on the last symbol";
         return Ok(
-            if are_positive || task.kind == Some(ExampleKind::Positive) {
+            if (are_positive && !task.is_informant) || task.kind == Some(ExampleKind::Positive) {
                 (testable(2), Some(assumption.into()))
             } else {
                 (passive(&AUTO, crate::learn::auto), None)
             },
         );
     };
-    if !are_positive && task.kind != Some(ExampleKind::Positive) {
+    if (!are_positive || task.is_informant) && task.kind != Some(ExampleKind::Positive) {
         return Ok((enumeration(Default::default()), None));
     }
     let learnable = family.meets(cx, Condition::Learnable)?.truth();

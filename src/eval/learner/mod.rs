@@ -7,6 +7,7 @@ mod enumeration;
 mod experiment;
 mod function;
 mod generator;
+mod informant;
 mod locking;
 mod passive;
 mod programs;
@@ -61,9 +62,20 @@ pub struct Guess {
 pub struct Task {
     pub kind: Option<ExampleKind>,
     pub family: Option<Arc<Family>>,
+    /// Whether what lies outside the language would be shown too, even if nothing has been so far.
+    is_informant: bool,
 }
 
 impl Task {
+    fn of(presentation: &Presentation, family: Option<Arc<Family>>) -> Task {
+        let kind = presentation.shape.kind;
+        Task {
+            kind,
+            family,
+            is_informant: kind == Some(ExampleKind::Labelled) && presentation.shape.is_endless,
+        }
+    }
+
     fn family(&self) -> Outcome<Arc<Family>> {
         Ok(self
             .family
@@ -194,7 +206,12 @@ impl Learner {
         self.suits.map_or(Ok(()), |suits| {
             suits.admit(task.kind, task.family.is_some())
         })?;
-        (self.start)(cx, task)
+        let learning = (self.start)(cx, task)?;
+        Ok(if task.is_informant && !self.reads_texts() {
+            informant::Informed::around(learning)
+        } else {
+            learning
+        })
     }
 
     /// The task of learning from examples of this kind, in `family` if this learner takes one.
@@ -202,15 +219,17 @@ impl Learner {
         Task {
             kind: Some(kind),
             family: family.filter(|_| self.suits.is_none_or(|suits| !suits.in_family.is_empty())),
+            is_informant: kind == ExampleKind::Labelled,
         }
     }
 
     /// The same for the examples of a presentation.
     pub fn task_for(&self, presentation: &Presentation, family: Option<Arc<Family>>) -> Task {
-        match presentation.shape.kind {
-            Some(kind) => self.task(kind, family),
-            None => Task { kind: None, family },
-        }
+        let family = match presentation.shape.kind {
+            Some(kind) => self.task(kind, family).family,
+            None => family,
+        };
+        Task::of(presentation, family)
     }
 
     /// What it is best shown of a Turing machine.
@@ -242,23 +261,31 @@ impl Interpreter {
         frame: Frame,
         clauses: &Clauses,
     ) -> Outcome<(Arc<Vec<Example>>, Task)> {
-        let presentation: Arc<Presentation> = self.evaluate_as(frame, &clauses.input)?;
-        let count = self.evaluate_optional(frame, &clauses.count)?;
-        let examples = presentation
-            .read(self, count)
-            .map_err(|fault| fault.at(clauses.input.span))?;
-        let task = Task {
-            kind: presentation
-                .shape
-                .kind
-                .or(crate::sample::kind_of(&examples)?),
-            family: self.evaluate_optional(frame, &clauses.family)?,
-        };
+        let (examples, task, _) = self.reading_with_remark(frame, clauses)?;
         Ok((examples, task))
     }
 
+    /// The same, with what a result should say of how they were read.
+    fn reading_with_remark(
+        &mut self,
+        frame: Frame,
+        clauses: &Clauses,
+    ) -> Outcome<(Arc<Vec<Example>>, Task, Option<String>)> {
+        let presentation: Arc<Presentation> = self.evaluate_as(frame, &clauses.input)?;
+        let count = self.evaluate_optional(frame, &clauses.count)?;
+        let (examples, remark) = presentation
+            .read_with_remark(self, count)
+            .map_err(|fault| fault.at(clauses.input.span))?;
+        let mut task = Task::of(
+            &presentation,
+            self.evaluate_optional(frame, &clauses.family)?,
+        );
+        task.kind = task.kind.or(crate::sample::kind_of(&examples)?);
+        Ok((examples, task, remark))
+    }
+
     pub(super) fn learn(&mut self, frame: Frame, name: &str, clauses: &Clauses) -> Outcome {
-        let (examples, task) = self.reading(frame, clauses)?;
+        let (examples, task, remark) = self.reading_with_remark(frame, clauses)?;
         let (learner, caveat) =
             match self.evaluate_optional::<Arc<Learner>>(frame, &clauses.subject)? {
                 Some(learner) => (learner, None),
@@ -277,6 +304,7 @@ impl Interpreter {
             super::Cause::Undecided(tried) => Ok(Guess::none(tried)),
             _ => Err(fault),
         })?;
+        guess.notes.splice(..0, remark);
         guess.notes.extend(caveat);
         let how = format!(
             "with {} from {}",

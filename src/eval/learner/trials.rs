@@ -13,7 +13,7 @@ use crate::sample::{Example, ExampleKind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Property {
-    /// The guess is right throughout the second half.
+    /// One guess stands throughout the second half, and is right.
     Identifies,
     /// Each guess fits the examples so far.
     Consistent,
@@ -21,6 +21,24 @@ pub enum Property {
     Responsive,
     /// A guess is given up only when it does not fit.
     Conservative,
+}
+
+impl Property {
+    const NAMES: [(Property, &str); 4] = [
+        (Property::Identifies, "identifies"),
+        (Property::Consistent, "consistent"),
+        (Property::Responsive, "responsive"),
+        (Property::Conservative, "conservative"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Property::NAMES[self as usize].1
+    }
+
+    pub fn named(name: &str) -> Option<Property> {
+        let entry = Property::NAMES.iter().find(|entry| entry.1 == name)?;
+        Some(entry.0)
+    }
 }
 
 pub struct Trial {
@@ -80,6 +98,11 @@ impl Trial {
             )?);
             n_tested += 1;
         }
+        if n_tested == 0 {
+            return Ok(Claim::unknown(
+                "nothing was tested: no language with a member was tried",
+            ));
+        }
         Ok(self.concluded(
             so_far,
             &format!("the first {}", counted(n_tested, "language")),
@@ -110,20 +133,36 @@ impl Trial {
                 seed,
             )
         };
+        // Only a trajectory shows a run that gets stuck.
+        let judged = if kind == ExampleKind::Trajectories {
+            kind
+        } else {
+            ExampleKind::Pairs
+        };
         let pairs = Presentation::watched(
             cx,
-            Watching::new(subject.clone(), ExampleKind::Pairs),
+            Watching::new(subject.clone(), judged),
             inputs.clone(),
             Some(0),
         )?
         .up_to(cx, N_COMPARED.max(2 * self.n_examples))?;
+        if pairs.is_empty() {
+            return Ok(Claim::unknown(
+                "nothing was tested: no input gave an example",
+            ));
+        }
         let compared = if is_turing {
             InputSource::List(pairs.iter().map(|pair| pair.input.clone()).collect())
         } else {
             inputs.clone()
         };
         let is_right = |cx: &mut Interpreter, guess: Value| {
-            Claim::attempted(cx.agreement(guess, subject.clone(), Some(compared.clone()), None))
+            // Pairs cannot show in which state a machine halts.
+            Claim::attempted(if is_turing && judged == ExampleKind::Pairs {
+                cx.fit(&guess, &pairs)
+            } else {
+                cx.agreement(guess, subject.clone(), Some(compared.clone()), None)
+            })
         };
         let claim = self.on_target(
             cx,
@@ -145,23 +184,30 @@ impl Trial {
     }
 
     fn concluded(&self, claim: Claim, targets: &str) -> Claim {
-        if claim.truth() != Some(true) {
-            return claim;
-        }
-        let extent = format!(
-            "tested, not proved: on {targets}, with {} of {} each",
-            counted(self.n_texts, "text"),
-            counted(self.n_examples, "example")
-        );
+        let concluded = match claim.truth() {
+            None => return claim,
+            Some(true) => Claim::holds(format!(
+                "tested, not proved: on {targets}, with {} of {} each",
+                counted(self.n_texts, "text"),
+                counted(self.n_examples, "example")
+            )),
+            Some(false) if self.property == Property::Identifies => claim.because(format!(
+                "tested, not refuted: the guesses may yet settle on a right one after {}",
+                counted(self.n_examples, "example")
+            )),
+            Some(false) => claim,
+        };
         Claim {
             is_tested: true,
-            ..Claim::holds(extent)
+            ..concluded
         }
     }
 
     fn on_target(&self, cx: &mut Interpreter, target: &Target) -> Outcome<Claim> {
         if self.n_texts == 0 || self.n_examples == 0 {
-            return Err("an experiment needs at least one text and one example".into());
+            return Ok(Claim::unknown(
+                "nothing was tested: a trial needs at least one text and one example",
+            ));
         }
         let mut so_far = Claim::from(true);
         for seed in (0..self.n_texts as u64).map(|text| (text > 0).then_some(text)) {
@@ -213,6 +259,11 @@ impl Trial {
             let guess = learning.guess(cx, &examples[..step])?.value;
             let guess = super::hypothesis(cx, guess, target.family)?;
             let is_change = !guess.is_none() && !guess.is_same_guess(&current);
+            // Two families can give their different languages one name and index.
+            let is_namesake = !is_change && !guess.is_none() && !guess.is_identical(&current);
+            if is_namesake {
+                (current, n_fitted, is_judged) = (guess.clone(), 0, false);
+            }
             let previous = if is_change {
                 std::mem::replace(&mut current, guess.clone())
             } else {
@@ -253,6 +304,13 @@ impl Trial {
                 Property::Identifies if step > examples.len() / 2 && current.is_none() => {
                     return fails("there is still no guess".into());
                 }
+                Property::Identifies if is_change && step > examples.len() / 2 + 1 => {
+                    return fails(format!(
+                        "the guesses have not settled: {} gives way to {}",
+                        previous.brief(),
+                        guess.brief()
+                    ));
+                }
                 Property::Identifies
                     if step > examples.len() / 2 && !std::mem::replace(&mut is_judged, true) =>
                 {
@@ -274,6 +332,7 @@ impl Trial {
                 _ => {}
             }
         }
-        Ok(None)
+        let unknown = || Claim::unknown("nothing was tested: the learner made no guess");
+        Ok(current.is_none().then(|| (examples.len(), unknown())))
     }
 }

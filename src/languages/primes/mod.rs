@@ -116,7 +116,7 @@ impl Search<'_> {
         let mut is_hit = false;
         for &prime in tightest {
             is_hit = is_hit
-                || stacker::maybe_grow(64 << 10, 4 << 20, || {
+                || crate::base::memory::with_stack(64 << 10, || {
                     self.can_hit(&without(sets, prime), most - 1, refused)
                 })?;
             refused.push(prime);
