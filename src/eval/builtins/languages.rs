@@ -47,7 +47,7 @@ builtins! {
     /// > check word("user", "mary", "ann") in pattern("user {name}", tokens: true)
     #[refine(pattern_literal)]
     fn pattern(_, text: String, over: Option<Alphabet>, tokens: bool = false) -> Language {
-        Ok(Language::of_pattern(Pattern::parse(&text, tokens)?, over))
+        Ok(Language::of_pattern_over(Pattern::parse(&text, tokens)?, over))
     }
 
     /// Each variable of a pattern with what it stands for in a word, or `none` if the word is not

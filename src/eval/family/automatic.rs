@@ -133,7 +133,7 @@ impl Decidable {
         };
         Decidable::confirm_within(cx, sample, &smaller, language)?;
         if let Ok(lacked) = language
-            .subset(cx, &smaller)
+            .subset_exactly(cx, &smaller)
             .and_then(|claim| claim.decided_or_open().map(|_| claim.witness))
         {
             let lacked: Option<Element> = cx.convert(&lacked)?;
@@ -323,7 +323,7 @@ impl Decidable {
                 written(&sample),
                 rival.brief()
             ));
-            match language.subset(cx, &rival)?.witness {
+            match language.subset_exactly(cx, &rival)?.witness {
                 Value::None => break,
                 lacked => sample.push(cx.convert(&lacked)?),
             }

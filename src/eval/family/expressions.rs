@@ -131,7 +131,7 @@ impl Catalogue for Expressions {
         // Nothing but the empty language lies within a single word.
         let is_single = borrowed.is_some()
             && language
-                .equals(
+                .equals_exactly(
                     cx,
                     &Language::finite(borrowed.into_iter().collect())?.into(),
                 )?

@@ -21,7 +21,7 @@ pub use conditions::Condition;
 pub use membership::DECIDABLE_MEMBERSHIP;
 pub use telltales::written;
 
-use super::language::{Found, Language};
+use super::language::{Form, Found, Language, Universe};
 use super::{Cause, Claim, Interpreter, Outcome, Value};
 use crate::base::text::counted;
 use crate::base::{Alphabet, Element, Limit};
@@ -368,7 +368,20 @@ impl Family {
     /// Whether some member equals `language`.
     pub fn has(&self, cx: &mut Interpreter, language: &Arc<Language>) -> Outcome<Claim> {
         cx.citing(|cx| {
-            Ok(match self.find(cx, &self.reading(language))? {
+            let mut found = self.find(cx, &self.reading(language))?;
+            // The empty language of naturals is the empty language of words.
+            if found.is_none()
+                && let Ok(dfa) = language.dfa(cx)?
+                && dfa.least_word().is_none()
+            {
+                let universe = match language.universe {
+                    Universe::Nats => Universe::Words(Some(Alphabet::default())),
+                    Universe::Words(_) => Universe::Nats,
+                };
+                let twin = Language::new(language.name.clone(), universe, Form::Finite([].into()));
+                found = self.find(cx, &twin.into())?;
+            }
+            Ok(match found {
                 Some(member) => Claim {
                     witness: member.into(),
                     ..true.into()

@@ -27,10 +27,15 @@ impl Family {
         let leaves = Arc::new(self.clone()).leaves();
         let alphabet = leaves[0].alphabet();
         let patterns = leaves.iter().find_map(|leaf| leaf.downcast::<Patterns>());
-        let member = patterns
-            .filter(|_| leaves.iter().all(|leaf| leaf.alphabet() == alphabet))
-            .and_then(|patterns| Some(patterns.member(patterns.named_by(language)?.clone())));
-        member.map_or_else(|| language.clone(), Arc::new)
+        match patterns.and_then(|patterns| patterns.named_by(language)) {
+            Some(pattern)
+                if language.universe.alphabet() != alphabet.as_ref()
+                    && leaves.iter().all(|leaf| leaf.alphabet() == alphabet) =>
+            {
+                Language::of_pattern_over(pattern.clone(), alphabet).into()
+            }
+            _ => language.clone(),
+        }
     }
 }
 
@@ -118,17 +123,15 @@ impl Catalogue for Patterns {
         let ceiling: Arc<Language> =
             own.map_or_else(|| language.clone(), |own| self.member(own.clone()).into());
         let Some(shortest) = words.iter().min() else {
-            let least = ceiling
-                .least_member(cx)?
-                .filter(|_| own.is_some_and(|own| !own.names().is_empty()));
-            return Ok(match (least, own) {
-                (Some(Element::Word(word)), _) => Search::Found(
-                    self.member(Pattern::new(word.iter().copied().map(Item::Symbol)))
-                        .into(),
-                ),
-                (_, Some(_)) => Search::Absent,
-                _ => Search::NoMethod,
-            });
+            // Any one word of a pattern with variables is a smaller member.
+            let symbol = self.0.as_ref().map_or('a'.into(), |alphabet| alphabet[0]);
+            return Ok(own.map_or(Search::NoMethod, |own| {
+                let word = own.substitute(&vec![[symbol]; own.names().len()]);
+                let smaller = Pattern::new(word.iter().copied().map(Item::Symbol));
+                (!own.names().is_empty())
+                    .then(|| self.member(smaller).into())
+                    .into()
+            }));
         };
         // Between patterns of one length, a subset is an instance.
         let only_instances =
@@ -160,7 +163,7 @@ impl Catalogue for Patterns {
                     finer.items().len() <= shortest.len() && !seen.contains(finer.items())
                 }));
                 let member = Arc::new(self.member(pattern));
-                match member.proper_subset(cx, &ceiling)? {
+                match member.proper_subset_exactly(cx, &ceiling)? {
                     claim if claim.truth() == Some(true) => return Ok(Search::Found(member)),
                     claim if claim.truth().is_none() => open = Some(claim),
                     _ => {}

@@ -51,7 +51,7 @@ impl Family {
         let Some(smaller) = self.smaller(cx, sample, language)? else {
             return Ok(true.into());
         };
-        let lacked = language.subset(cx, &smaller)?.witness;
+        let lacked = language.subset_exactly(cx, &smaller)?.witness;
         Ok(Claim::fails(
             format!(
                 "{} holds the sample too, and is smaller: it lacks {}",
@@ -106,7 +106,7 @@ impl Family {
                           telltale: &mut Vec<Element>,
                           smaller: &Arc<Language>|
          -> Outcome<()> {
-            let lacked = language.subset(cx, smaller)?.witness;
+            let lacked = language.subset_exactly(cx, smaller)?.witness;
             telltale.push(cx.convert(&lacked)?);
             Ok(())
         };

@@ -155,6 +155,15 @@ impl Language {
         )
     }
 
+    /// The same under a name that shows its alphabet.
+    pub fn of_pattern_over(pattern: Pattern, over: Option<Alphabet>) -> Language {
+        let mut language = Language::of_pattern(pattern, over);
+        if let Some(alphabet) = language.universe.alphabet() {
+            language.name = format!("{}, over: {alphabet:?})", language.name.trim_suffix(')'));
+        }
+        language
+    }
+
     pub fn multiples(primes: Vec<u128>) -> Language {
         let index =
             Value::Set(Vec::from_iter(primes.iter().map(|&prime| UBig::from(prime).into())).into());

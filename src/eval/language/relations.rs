@@ -26,7 +26,7 @@ impl Language {
         if !self.holds_all(cx, sample)? {
             return Ok(false.into());
         }
-        let is_proper = self.is_strictly_within(cx, ceiling)?;
+        let is_proper = self.proper_subset_exactly(cx, ceiling)?;
         if sample.is_empty() {
             is_proper.connect(Logic::And, || Ok(self.is_empty(cx)?.negated()))
         } else {
@@ -34,6 +34,7 @@ impl Language {
         }
     }
 
+    /// A script's `<=`. Reasoning about families uses [`Language::subset_exactly`] and its kin.
     pub fn subset(self: &Arc<Self>, cx: &mut Interpreter, other: &Arc<Language>) -> Outcome<Claim> {
         self.as_same_index(other)
             .map_or_else(|| self.subset_exactly(cx, other), Ok)
@@ -52,7 +53,7 @@ impl Language {
     ) -> Outcome<Claim> {
         match self.as_same_index(other) {
             Some(equal) => Ok(equal.negated()),
-            None => self.is_strictly_within(cx, other),
+            None => self.proper_subset_exactly(cx, other),
         }
     }
 
@@ -129,7 +130,7 @@ impl Language {
         Ok(if is_back_less { back } else { forth.and(back) })
     }
 
-    fn is_strictly_within(
+    pub fn proper_subset_exactly(
         self: &Arc<Self>,
         cx: &mut Interpreter,
         other: &Arc<Language>,
@@ -311,6 +312,8 @@ impl Language {
                 holds(&both.parts[1], other)?
             } else {
                 first
+                    || (*operation == SetOperation::Difference
+                        && holds(&both.parts[0], &both.parts[1])?)
             } {
                 return Ok(true);
             }

@@ -81,7 +81,7 @@ impl Enumerated {
                         .lies_between(cx, &self.telltale, &self.language)?
                         .decided_or_open()? =>
                 {
-                    let lacked = self.language.subset(cx, &rival)?.witness;
+                    let lacked = self.language.subset_exactly(cx, &rival)?.witness;
                     let lacked = cx.convert(&lacked)?;
                     self.extend_to(cx, &lacked)?;
                 }

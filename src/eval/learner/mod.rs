@@ -72,7 +72,7 @@ impl Task {
         Task {
             kind,
             family,
-            is_informant: kind == Some(ExampleKind::Labelled) && presentation.shape.is_endless,
+            is_informant: kind == Some(ExampleKind::Labelled) && presentation.is_generated(),
         }
     }
 

@@ -7,10 +7,6 @@ pub use factoring::{Primality, primality, prime_factors};
 
 use crate::base::{Budget, Failure, Limit, Stop};
 
-pub fn is_prime(nat: &UBig) -> Result<bool, Failure> {
-    Ok(primality(&Budget::default(), nat)? != Primality::NotPrime)
-}
-
 /// Whether `nat` is a positive multiple of one of `primes`.
 pub fn is_multiple(primes: &[u128], nat: &UBig) -> bool {
     !nat.is_zero() && primes.iter().any(|&prime| nat % prime == 0)

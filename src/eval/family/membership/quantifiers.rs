@@ -11,16 +11,8 @@ pub fn is_decidable(quantifier: &Quantifier, constants: Constants) -> bool {
     is_bounded(quantifier, constants) || is_additive_quantifier(quantifier, &[])
 }
 
-fn conjuncts(expression: &Expression) -> Vec<&Expression> {
-    match &expression.kind {
-        Kind::Logic(Logic::And, left, right) => [conjuncts(left), conjuncts(right)].concat(),
-        _ => vec![expression],
-    }
-}
-
 fn is_free_of(expression: &Expression, slots: &[usize]) -> bool {
-    !matches!(expression.kind, Kind::Local(own) if slots.contains(&own))
-        && (expression.children().into_iter()).all(|child| is_free_of(child, slots))
+    !slots.iter().any(|&slot| expression.mentions(slot))
 }
 
 /// The name and arguments of a call of a builtin that has its arguments in order.
@@ -46,8 +38,8 @@ fn is_bounded(quantifier: &Quantifier, constants: Constants) -> bool {
         body = &inner.body;
     }
     let guards = match (quantifier.quantity, &body.kind) {
-        (Quantity::Exists, _) => conjuncts(body),
-        (Quantity::Forall, Kind::Logic(Logic::Implies, premise, _)) => conjuncts(premise),
+        (Quantity::Exists, _) => body.conjuncts(),
+        (Quantity::Forall, Kind::Logic(Logic::Implies, premise, _)) => premise.conjuncts(),
         (Quantity::Forall, _) => Vec::new(),
     };
     let bounds = |term: &Expression, limit: &Expression| {
