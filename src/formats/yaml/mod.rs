@@ -2,7 +2,7 @@
 
 mod document;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::program::{Instruction, Program, halting_start, overruled_note};
@@ -79,7 +79,7 @@ fn read(reader: &mut Reader) -> Result<Content, ReadError> {
                 line: key.line,
                 ..instruction(&states, state, synonym.map_or(written, |[_, meant]| meant))?
             };
-            for read in symbols(key)? {
+            for read in IndexSet::<Symbol>::from_iter(symbols(key)?) {
                 match chosen.insert(read, (key.spelling(), instruction)) {
                     // The same key twice is refused there too, so `program` gets both.
                     Some((spelling, earlier)) if spelling == key.spelling() => {
