@@ -78,6 +78,9 @@ fn unmarked_rows(text: &[u8]) -> Option<Vec<&[u8]>> {
 
 fn read(reader: &mut Reader) -> Result<Content, ReadError> {
     let (index, n_machines) = (reader.options.index, machines(reader.text).count());
+    if n_machines == 0 {
+        return Err("the file holds no machine".into());
+    }
     let has = format!("the file has {}", counted(n_machines, "machine"));
     let (line, text) = machines(reader.text)
         .nth(index.unwrap_or(0))

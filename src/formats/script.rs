@@ -45,6 +45,12 @@ pub fn machine(machine: &Machine) -> String {
     let name = |state| bare(&machine.name(state));
     let rules: Vec<Rule> = machine.rules().collect();
     let mut text = format!("{} {{\n  start {}\n", machine.kind().keyword(), name(0));
+    if let Some(first) = machine.first_output() {
+        let _ = writeln!(
+            text,
+            "  # Its output before any input, {first:?}, has no place in this notation."
+        );
+    }
     let mut list = |keyword: &str, items: Vec<String>| {
         if !items.is_empty() {
             let _ = writeln!(text, "  {keyword} {}", joined(items, ", "));

@@ -8,4 +8,4 @@ mod trajectory;
 pub use example::{Example, ExampleKind, Observation, kind_of};
 pub use replay::misfit;
 pub use summary::summary;
-pub use trajectory::{End, Trajectory, replay_steps};
+pub use trajectory::{End, Trajectory};

@@ -1,7 +1,6 @@
 //! What an onlooker sees of a Turing machine's run: its steps, and how it ends.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -127,31 +126,5 @@ impl Deref for Trajectory {
 
     fn deref(&self) -> &[Step] {
         &self.steps
-    }
-}
-
-/// Steps of which the last halts.
-impl From<Vec<Step>> for Trajectory {
-    fn from(steps: Vec<Step>) -> Trajectory {
-        Trajectory {
-            steps: steps.into(),
-            end: End::Halted(None),
-        }
-    }
-}
-
-/// Plays `steps` on a tape that holds `input`, and gives the word that they leave, if they leave one.
-pub fn replay_steps(input: &[Symbol], steps: &[Step]) -> Result<Option<Word>, String> {
-    Ok(Trajectory::new(input, steps.to_vec(), None, None)?.output(input))
-}
-
-/// What the run does, as in "it halts in `accept`".
-impl fmt::Display for End {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            End::Halted(None) => f.write_str("halts"),
-            End::Halted(Some(name)) => write!(f, "halts in {name:?}"),
-            End::Stuck(symbol) => write!(f, "is stuck on {symbol:?}"),
-        }
     }
 }

@@ -454,6 +454,7 @@ fn files_mean_what_they_mean_to_their_tools() {
 fn files_that_cannot_be_read_name_the_cause() {
     let machine = "blank: ' '\nstart state: s\ntable:\n  s: {a: R}\n";
     let folder = with_faults(&["cmt.yaml", "flow.yaml", "tab.yaml", "ruler_first.txt"])
+        .with("copied.yaml", machine.replace("state: ", "state:\u{a0}"))
         .with("twice.yaml", format!("{machine}blank: '0'\n"))
         .with("second.yaml", format!("{machine}---\n{machine}"))
         .with("rule.yaml", machine.replace("a: R", "a: R, a: L"))
@@ -463,6 +464,7 @@ fn files_that_cannot_be_read_name_the_cause() {
         ("flow.yaml", ["line 5", "indent the lines"]),
         ("tab.yaml", ["line 5", "spaces in place of tabs"]),
         ("ruler_first.txt", ["line 1", "the symbol read"]),
+        ("copied.yaml", ["line 2", "no-break space"]),
         ("twice.yaml", ["line 5", "`blank` stands on line 1"]),
         ("second.yaml", ["line 6", "a second document"]),
         ("rule.yaml", ["line 4", "deterministic"]),

@@ -121,6 +121,7 @@ fn explained(error: &ScanError) -> String {
         info if info.contains("indentation") => {
             "; indent the lines inside `{ }` or `[ ]`, and the closing bracket, further than their key"
         }
+        info if info.contains("``") => "; remove the Markdown fence around the machine",
         _ => "",
     };
     format!("this cannot be read as YAML: {}{remedy}", error.info())

@@ -6,10 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::program::{Instruction, Program, halting_start, overruled_note};
-use super::{Content, Format, ReadError, Reader};
+use super::{Content, Format, ReadError, Reader, lines};
 use crate::automata::{Move, any_symbol};
-use crate::base::Symbol;
 use crate::base::text::listed;
+use crate::base::{Failure, Symbol};
 use document::{Fields, Node, Shape, parse};
 
 pub(super) const FORMAT: Format = Format {
@@ -28,6 +28,21 @@ pub(super) const FORMAT: Format = Format {
 type States<'a> = FxHashMap<&'a str, bool>;
 
 fn read(reader: &mut Reader) -> Result<Content, ReadError> {
+    machine(reader).map_err(|mut error| {
+        // Text that is copied from a page has these, and they cannot be seen.
+        if let Failure::Invalid(message) = &mut error.failure
+            && let Some(offset) = reader.text.find('\u{a0}')
+        {
+            let line = lines::number_at(reader.text, offset);
+            *message += &format!(
+                "; line {line} has a no-break space, which YAML does not take for a space"
+            );
+        }
+        error
+    })
+}
+
+fn machine(reader: &mut Reader) -> Result<Content, ReadError> {
     const MACHINE: &str =
         "a machine of turingmachine.io, with `blank:`, `start state:` and `table:`";
     let mut root = parse(reader.budget, reader.text, 0)?;
