@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Advised, FORMATS, Format, Reader, by_extension, csv, extension, words};
+use super::{Advised, FORMATS, Format, Reader, by_extension, csv, extension, jsonl, words};
 use crate::base::text::{listed, quoted};
 
 const XES: &str = "ilp does not read XES; export the log as CSV";
@@ -82,6 +82,7 @@ impl Reader<'_> {
                 );
                 (format, is_txt.then_some(note))
             }
+            (None, None) if !is_txt && text.trim_start().starts_with('{') => (&jsonl::FORMAT, None),
             (None, None) if has_columns => (&csv::FORMAT, None),
             (None, None) if is_txt || text.trim().is_empty() => {
                 let [id, symbol] =

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Content, FORMATS, Options, ReadError, Reader, by_extension, extension, script};
+use crate::automata::Machine;
 use crate::base::text::listed;
 use crate::base::{Budget, Failure, Limit, Stop};
 use crate::sample::Example;
@@ -90,7 +91,14 @@ impl<'a> Writer<'a> {
                 Failure::Invalid(reason) => refusal(&reason),
                 Failure::Stopped(_) => failure,
             })?,
-            None => script::declaration(content),
+            None => {
+                if let Content::Machine(Machine::Mealy(mealy)) = content
+                    && mealy.first_output().is_some()
+                {
+                    self.notes.push("a script has no place for a Moore machine's first output, so it is left out; .dot and .jff keep it".into());
+                }
+                script::declaration(content)
+            }
         };
         if text.contains('\0') {
             return Err(refusal(

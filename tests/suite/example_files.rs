@@ -320,6 +320,28 @@ fn an_activity_is_one_event() {
 }
 
 #[test]
+fn a_long_log_may_list_its_starts_first() {
+    let rows = |event: &str| {
+        (0..1100)
+            .map(|case| format!("{case},{event}\n"))
+            .collect::<String>()
+    };
+    let body = [
+        "b,start,2020-01-03",
+        "a,start,2020-01-01",
+        "b,complete,2020-01-04",
+        "a,complete,2020-01-02",
+    ]
+    .map(rows);
+    Folder::new()
+        .with(
+            "l.csv",
+            format!("case,activity,kind,when\n{}", body.concat()),
+        )
+        .passes(r#"check all(load("l.csv"), fn(e) = e.input == "ab")"#);
+}
+
+#[test]
 fn shuffled_rows_give_back_their_traces() {
     let mut rng = Rng::new(1);
     for _ in 0..10 {

@@ -36,7 +36,7 @@ const TIMES: Names = &[
 const LIFECYCLES: Names = &[&["lifecycletransition"], &["lifecycle"]];
 
 /// Names that suggest a label, an output or a weight, but are not taken for one unasked.
-const SUGGESTIVE: [&str; 22] = [
+const SUGGESTIVE: &[&str] = &[
     "labels",
     "class",
     "target",
@@ -53,6 +53,7 @@ const SUGGESTIVE: [&str; 22] = [
     "reply",
     "answer",
     "result",
+    "status",
     "count",
     "frequency",
     "freq",
@@ -80,6 +81,8 @@ struct Contents {
     scale: Option<Scale>,
     is_date_or_clock_alone: bool,
     varies_in_a_case: bool,
+    /// Whether it does, or may do in the rows that were not looked at.
+    may_vary: bool,
     /// Whether it is a number that falls somewhere within a case.
     is_shuffled_count: bool,
     /// Whether it parts the cases in two.
@@ -371,7 +374,8 @@ impl Roles {
             .find(|column| is_date(column) || is_stamp(column))
             .or_else(|| varying(Scale::Date))
             .or_else(|| by_name().next())
-            .or_else(|| varying(Scale::TimeOfDay));
+            .or_else(|| varying(Scale::TimeOfDay))
+            .or_else(|| on(Scale::Date).find(|&column| contents[column].may_vary));
         let Some(column) = found else {
             return Vec::new();
         };
@@ -523,6 +527,7 @@ impl Contents {
             .iter()
             .all(|class| ["1", "0", "-1"].contains(&class.as_str()));
         let stages: Vec<Option<Stage>> = texts().map(Stage::parse).collect();
+        let has = |stage| stages.contains(&Some(stage));
         let number = |text: &str| text.parse::<f64>().ok();
         Contents {
             is_empty: cells.is_empty() && is_whole,
@@ -534,10 +539,14 @@ impl Contents {
                 && texts().all(|text| number(text).is_some()),
             is_binary: !varies_in_a_case
                 && (classes.len() == 2 || are_truths && !is_whole && !cells.is_empty()),
+            // A long log may list all its starts first.
             is_lifecycle: !stages.contains(&None)
-                && [Stage::Start, Stage::End]
-                    .iter()
-                    .all(|stage| stages.contains(&Some(*stage))),
+                && if is_whole {
+                    has(Stage::Start) && has(Stage::End)
+                } else {
+                    has(Stage::Start) || has(Stage::End)
+                },
+            may_vary: varies_in_a_case || !is_whole,
         }
     }
 }

@@ -18,17 +18,25 @@ use crate::sample::Observation;
 pub(super) const FORMAT: Format = Format {
     name: "csv",
     extensions: &["csv", "tsv"],
-    recognises: |text| {
-        has_header(&Reader {
-            budget: &Budget::default(),
-            text,
-            options: &Options::default(),
-            notes: Vec::new(),
-        })
-    },
+    recognises,
     read: read::read,
     write: Some(write),
 };
+
+/// Whether a header with the usual names has a row as wide under it.
+fn recognises(text: &str) -> bool {
+    let reader = Reader {
+        budget: &Budget::default(),
+        text,
+        options: &Options::default(),
+        notes: Vec::new(),
+    };
+    columns::find_header(&reader).is_ok_and(|(header, _)| {
+        let mut rows = table::Rows::new(text, &header);
+        while let Ok(Some(false)) = rows.advance() {}
+        rows.width() == header.names.len()
+    })
+}
 
 /// Whether one of the first rows names a case and an event.
 pub(super) fn has_header(reader: &Reader) -> bool {

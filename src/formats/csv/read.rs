@@ -275,7 +275,13 @@ impl Tracer<'_> {
 }
 
 /// Notes on what was read as it stands, and may be a slip.
-fn doubts(reader: &Reader, log: &Log, roles: &Roles) -> [Option<String>; 3] {
+fn doubts(reader: &Reader, log: &Log, roles: &Roles) -> [Option<String>; 4] {
+    let missing = [
+        "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None",
+    ];
+    let nameless = missing
+        .into_iter()
+        .find_map(|name| log.cases.get_index_of(name));
     let empty = log.cases.values().find(|case| case.n_events == 0);
     let id = &roles.header.names[roles.id[0]];
     let numbers_rows = reader.options.columns.id.is_none()
@@ -294,6 +300,7 @@ fn doubts(reader: &Reader, log: &Log, roles: &Roles) -> [Option<String>; 3] {
     });
     [
         empty.map(|case| format!("line {} names a case and no event, and was read as the empty trace; remove it if that is not meant", case.line)),
+        nameless.map(|case| format!("{} may be rows without a case, and was read as one trace", described_case(log, case))),
         numbers_rows.then(|| format!("no two rows have the same {}, so each trace is one event; {} names the column of the case", quoted(id), reader.advice("id", Advised::Unspecified))),
         twins.map(|(one, other)| format!("{one:?} and {other:?} were read as two symbols")),
     ]

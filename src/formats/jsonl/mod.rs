@@ -12,11 +12,7 @@ use crate::sample::{End, Example, Observation};
 pub(super) const FORMAT: Format = Format {
     name: "jsonl",
     extensions: &["jsonl", "ndjson"],
-    recognises: |text| {
-        text.trim_start()
-            .strip_prefix('{')
-            .is_some_and(|rest| rest.trim_start().starts_with('"'))
-    },
+    recognises: |text| text.trim_start().starts_with("{\""),
     read: read::read,
     write: Some(write),
 };
