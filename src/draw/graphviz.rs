@@ -107,13 +107,18 @@ fn converse(
     })?;
     // Ctrl-C at a terminal ends the child too, which is then no failure of its own.
     budget.poll()?;
-    if status.success() {
-        return Ok(image());
+    let (image, complaint) = (image(), complaint());
+    let complaint = String::from_utf8_lossy(&complaint);
+    // Without the GTS library, sfdp leaves nodes overlapping, writes the picture and exits with 1.
+    let lacks_gts = |line: &str| line.contains("not built with triangulation library");
+    let mut others = complaint.lines().filter(|line| !lacks_gts(line));
+    let error = others.clone().find(|line| line.starts_with("Error"));
+    let is_whole = status.code() == Some(1) && complaint.lines().any(lacks_gts) && error.is_none();
+    if status.success() || is_whole && !image.is_empty() {
+        return Ok(image);
     }
-    let complaint = String::from_utf8_lossy(&complaint()).into_owned();
-    let reason = complaint
-        .lines()
-        .next()
+    let reason = error
+        .or(others.next())
         .map_or(status.to_string(), str::to_owned);
     Err(format!("Graphviz failed: {reason}").into())
 }

@@ -19,7 +19,7 @@ pub use machine::MachineView;
 pub use order::{Member, inclusion_order};
 pub use scene::Scene;
 pub use spacetime::spacetime;
-pub use text::{dot_escaped, xml_escaped};
+pub use text::{dot_escaped, is_xml_character, xml_escaped};
 pub use timeline::{Change, timeline};
 
 use crate::base::{Budget, Failure};

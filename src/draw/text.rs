@@ -9,6 +9,16 @@ pub(super) const LINE_HEIGHT: f64 = 15.0;
 /// Generous, since the font that a viewer picks is not known.
 pub(super) const LETTER_WIDTH: f64 = 7.4;
 
+/// Whether XML can hold `letter` at all, even as a reference.
+pub fn is_xml_character(letter: char) -> bool {
+    matches!(letter, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
+}
+
+/// Such a character is shown by its escape.
+fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || !is_xml_character(letter)
+}
+
 /// `text` as the inside of a quoted label that Graphviz shows as it is.
 pub fn dot_escaped(text: &str) -> String {
     let mut label = String::with_capacity(text.len());
@@ -22,7 +32,7 @@ pub fn dot_escaped(text: &str) -> String {
             '"' | '\\' => label.extend(['\\', letter]),
             '\n' => label.push_str("\\n"),
             '&' if starts_entity() => label.push_str("&amp;"),
-            _ if letter.is_control() => {
+            _ if is_unprintable(letter) => {
                 label.extend(letter.escape_default().flat_map(char::escape_default))
             }
             _ => label.push(letter),
@@ -41,7 +51,7 @@ pub fn xml_escaped(text: &str) -> String {
             '>' => content.push_str("&gt;"),
             '"' => content.push_str("&quot;"),
             '\n' | '\t' => content.push(letter),
-            _ if letter.is_control() => content.extend(letter.escape_default()),
+            _ if is_unprintable(letter) => content.extend(letter.escape_default()),
             _ => content.push(letter),
         }
     }

@@ -1,297 +1,409 @@
-//! DOT text to nodes and edges with their attributes. Knows nothing of automata.
+//! DOT's statements to the nodes and edges that Graphviz would make. Knows nothing of automata.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
-use indexmap::IndexMap;
-use pest::Parser;
-use pest::iterators::Pair;
-use rustc_hash::FxBuildHasher;
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::base::text::listed;
+use super::attributes::{Attributes, Key, List, Lists};
+use super::syntax::{Rule, Stretches, Text, Token, offset_in, unexpected};
 use crate::base::{Budget, Limit};
+use crate::formats::acceptor::{Arrow, check_size};
 use crate::formats::{ReadError, lines};
 
-#[derive(pest_derive::Parser)]
-#[grammar = "grammar/dot.pest"]
-struct Grammar;
-
-/// An identifier or a value, without its quotes. Backslashes are kept, as Graphviz keeps them.
-#[derive(Clone, Default)]
-pub struct Text<'a> {
-    pub raw: Cow<'a, str>,
-    pub is_html: bool,
-}
-
-/// Later entries override earlier ones.
-#[derive(Clone, Default)]
-pub struct Attributes<'a>(Vec<(Cow<'a, str>, Text<'a>)>);
-
 pub struct Node<'a> {
-    pub attributes: Attributes<'a>,
-    /// Whether it has a statement of its own, besides standing in edges.
-    pub is_declared: bool,
-    pub offset: usize,
-}
-
-pub struct Edge<'a> {
-    pub from: usize,
-    pub to: usize,
-    pub attributes: Attributes<'a>,
-    pub offset: usize,
+    pub id: Cow<'a, str>,
+    /// Most nodes have a label of their own, which would keep them from sharing a list.
+    plain_label: Option<&'a str>,
+    pub list: List,
+    pub offset: u32,
 }
 
 #[derive(Default)]
 pub struct Graph<'a> {
-    pub attributes: Attributes<'a>,
+    pub name: Cow<'a, str>,
+    pub list: List,
     /// In the order in which they are first named.
-    pub nodes: IndexMap<Cow<'a, str>, Node<'a>, FxBuildHasher>,
-    pub edges: Vec<Edge<'a>>,
-}
-
-#[derive(Clone, Default)]
-struct Defaults<'a> {
-    node: Attributes<'a>,
-    edge: Attributes<'a>,
-    depth: usize,
-}
-
-impl<'a> Attributes<'a> {
-    pub fn get(&self, name: &str) -> Option<&Text<'a>> {
-        self.0
-            .iter()
-            .rev()
-            .find(|(key, _)| key == name)
-            .map(|(_, value)| value)
-    }
-
-    pub fn is(&self, name: &str, value: &str) -> bool {
-        self.get(name)
-            .is_some_and(|text| text.raw.eq_ignore_ascii_case(value))
-    }
-
-    fn add(&mut self, attribute: Pair<'a, Rule>) {
-        let mut parts = attribute.into_inner();
-        let name = parts.next().map(text).unwrap_or_default().raw;
-        self.0.push((
-            name,
-            parts
-                .find(|part| part.as_rule() == Rule::value)
-                .map(value)
-                .unwrap_or_default(),
-        ));
-    }
-}
-
-fn text(id: Pair<Rule>) -> Text {
-    let all = id.as_str();
-    match id.as_rule() {
-        Rule::bare => Text {
-            raw: all.into(),
-            is_html: false,
-        },
-        rule => {
-            let inner = &all[1..all.len() - 1];
-            let is_html = rule == Rule::html;
-            let has_escapes = !is_html && inner.contains(['\\', '\r']);
-            let raw = if has_escapes {
-                inner
-                    .replace("\r\n", "\n")
-                    .replace("\\\n", "")
-                    .replace("\\\"", "\"")
-                    .into()
-            } else {
-                inner.into()
-            };
-            Text { raw, is_html }
-        }
-    }
-}
-
-/// The text after `=`, with its `+` parts joined.
-fn value(pair: Pair<Rule>) -> Text {
-    let mut parts = pair.into_inner();
-    let mut whole = parts.next().map(text).unwrap_or_default();
-    parts.for_each(|part| whole.raw.to_mut().push_str(&text(part).raw));
-    whole
+    pub nodes: Vec<Node<'a>>,
+    /// The label of each is the number of its list.
+    pub edges: Vec<Arrow>,
+    pub lists: Lists<'a>,
+    /// The first edge whose label took the place of another's.
+    pub relabelled_at: Option<u32>,
+    /// The first attributes after a lone subgraph, which apply to nothing.
+    pub idle_attributes_at: Option<u32>,
 }
 
 impl<'a> Graph<'a> {
-    pub fn parse(budget: &Budget, source: &'a str) -> Result<Graph<'a>, ReadError> {
-        let mut graph = Graph::default();
-        for pair in
-            Grammar::parse(Rule::file, source).map_err(|error| syntax_error(source, &error))?
-        {
-            match pair.as_rule() {
-                Rule::graph => {
-                    return Err(ReadError::at(
-                        lines::number_at(source, pair.as_span().start()),
-                        "the graph is undirected, but a machine is a `digraph`",
-                    ));
+    /// The graph numbered `index` if there is one, and how many the text has.
+    pub fn parse(
+        budget: &Budget,
+        source: &'a str,
+        index: usize,
+    ) -> Result<(Option<Graph<'a>>, usize), ReadError> {
+        check_size(source)?;
+        let (mut chosen, mut n_graphs) = (None, 0);
+        let mut current: Option<Assembly> = None;
+        let mut stretches = Stretches::new(source);
+        while !stretches.is_finished() {
+            budget.poll()?;
+            let tokens = stretches.read()?;
+            for statement in tokens.chunk_by(|_, next| next.rule != Rule::statement) {
+                let (offset, parts) = (offset_in(source, statement[0]), &statement[1..]);
+                match &mut current {
+                    Some(assembly) => assembly.statement(offset as u32, parts)?,
+                    None => current = Some(Assembly::new(budget, source, offset, parts)?),
                 }
-                Rule::body => drop(graph.body(budget, pair, Defaults::default())?),
-                _ => {}
+                if let Some(whole) = current.take_if(|assembly| assembly.open.is_empty()) {
+                    chosen = chosen.or((n_graphs == index).then_some(whole.graph));
+                    n_graphs += 1;
+                }
             }
         }
-        Ok(graph)
+        match current {
+            Some(_) => Err(unexpected(source, source.len(), "`}`")),
+            None if n_graphs == 0 => Err(unexpected(source, source.len(), "`digraph`")),
+            None => Ok((chosen, n_graphs)),
+        }
     }
 
-    /// Reads the statements of a graph or a subgraph, and gives the nodes that they name.
-    fn body(
-        &mut self,
-        budget: &Budget,
-        body: Pair<'a, Rule>,
-        mut defaults: Defaults<'a>,
-    ) -> Result<Vec<usize>, ReadError> {
-        defaults.depth += 1;
-        budget.allow(Limit::Nesting, defaults.depth)?;
-        let mut named = Vec::new();
-        for (number, statement) in body.into_inner().enumerate() {
-            budget.poll_at(number)?;
-            match statement.as_rule() {
-                Rule::defaults => {
-                    let mut parts = statement.into_inner();
-                    let target = match parts.next().map(|keyword| keyword.as_rule()) {
-                        Some(Rule::node) => &mut defaults.node,
-                        Some(Rule::edge) => &mut defaults.edge,
-                        _ => &mut self.attributes,
-                    };
-                    parts
-                        .filter(|part| part.as_rule() == Rule::attribute)
-                        .for_each(|attribute| target.add(attribute));
-                }
-                Rule::chain
-                    if statement
-                        .clone()
-                        .into_inner()
-                        .any(|part| part.as_rule() == Rule::value) =>
-                {
-                    self.attributes.add(statement)
-                }
-                Rule::chain => named.extend(self.chain(budget, statement, &defaults)?),
-                _ => {}
-            }
-        }
-        Ok(named)
+    pub fn attributes(&self) -> Attributes<'_> {
+        self.lists.get(self.list)
     }
 
-    fn chain(
-        &mut self,
-        budget: &Budget,
-        chain: Pair<'a, Rule>,
-        defaults: &Defaults<'a>,
-    ) -> Result<Vec<usize>, ReadError> {
-        let offset = chain.as_span().start();
-        let mut ends = vec![Vec::new()];
-        let mut own = Attributes::default();
-        for part in chain.into_inner() {
-            match part.as_rule() {
-                Rule::attribute => own.add(part),
-                Rule::arrow => ends.push(Vec::new()),
-                _ => {
-                    let last = ends.len() - 1;
-                    self.name_nodes(budget, part, defaults, &mut ends[last])?;
-                }
-            }
-        }
-        if let [only] = &ends[..] {
-            for &index in only {
-                self.nodes[index].attributes.0.extend(own.0.iter().cloned());
-                self.nodes[index].is_declared = true;
-            }
-        }
-        for link in ends.windows(2) {
-            budget.allow(
-                Limit::Items,
-                self.edges.len() + link[0].len() * link[1].len(),
-            )?;
-            for (&from, &to) in link[0]
-                .iter()
-                .flat_map(|from| link[1].iter().map(move |to| (from, to)))
-            {
-                let attributes = Attributes([&defaults.edge.0[..], &own.0].concat());
-                self.edges.push(Edge {
-                    from,
-                    to,
-                    attributes,
-                    offset,
-                });
-            }
-        }
-        Ok(ends.concat())
+    pub fn node_attributes(&self, node: u32) -> Attributes<'_> {
+        self.lists.get(self.nodes[node as usize].list)
     }
 
-    fn name_nodes(
-        &mut self,
-        budget: &Budget,
-        part: Pair<'a, Rule>,
-        defaults: &Defaults<'a>,
-        named: &mut Vec<usize>,
-    ) -> Result<(), ReadError> {
-        match part.as_rule() {
-            Rule::bare | Rule::quoted | Rule::html => {
-                let offset = part.as_span().start();
-                let entry = self.nodes.entry(text(part).raw);
-                named.push(entry.index());
-                entry.or_insert_with(|| Node {
-                    attributes: defaults.node.clone(),
-                    is_declared: false,
-                    offset,
-                });
+    pub fn node_label(&self, node: u32) -> Option<Text<'_>> {
+        let (raw, is_html) = match self.nodes[node as usize].plain_label {
+            Some(raw) => (raw, false),
+            None => {
+                let label = self.node_attributes(node).get(Key::Label)?;
+                (&*label.raw, label.is_html)
             }
-            Rule::end | Rule::sibling => part
-                .into_inner()
-                .try_for_each(|part| self.name_nodes(budget, part, defaults, named))?,
-            Rule::subgraph => {
-                if let Some(body) = part.into_inner().next_back() {
-                    let mut inner = self.body(budget, body, defaults.clone())?;
-                    inner.sort_unstable();
-                    inner.dedup();
-                    named.extend(inner);
-                }
-            }
-            _ => {}
-        }
-        Ok(())
+        };
+        Some(Text {
+            raw: raw.into(),
+            is_html,
+        })
+    }
+
+    pub fn id(&self, node: u32) -> &str {
+        &self.nodes[node as usize].id
     }
 }
 
-fn syntax_error(source: &str, error: &pest::error::Error<Rule>) -> ReadError {
-    let (pest::error::InputLocation::Pos(offset) | pest::error::InputLocation::Span((offset, _))) =
-        error.location;
-    let pest::error::ErrorVariant::ParsingError { positives, .. } = &error.variant else {
-        return ReadError::at(
-            lines::number_at(source, offset),
-            "the graph is nested too deeply",
-        );
-    };
-    let mut expected: Vec<&str> = positives
-        .iter()
-        .filter_map(|rule| match rule {
-            Rule::digraph => Some("`digraph`"),
-            Rule::open | Rule::body => Some("`{`"),
-            Rule::close => Some("`}`"),
-            Rule::end_attributes => Some("`]`"),
-            Rule::arrow => Some("`->`"),
-            Rule::bare | Rule::quoted | Rule::attribute | Rule::chain | Rule::end | Rule::value => {
-                Some("a name")
-            }
-            Rule::EOI => Some("the end of the file"),
-            _ => None,
+/// The attributes that new nodes and edges begin with.
+#[derive(Clone, Copy, Default)]
+struct Defaults {
+    node: List,
+    edge: List,
+}
+
+/// What a subgraph keeps for when it is opened again.
+#[derive(Default)]
+struct Subgraph {
+    own_defaults: Defaults,
+    members: Vec<u32>,
+}
+
+/// The nodes of `a -> {b c} -> d` so far, and where each group of them ends.
+#[derive(Default)]
+struct Chain {
+    nodes: Vec<u32>,
+    ends: Vec<usize>,
+}
+
+/// A brace that is open.
+#[derive(Default)]
+struct Scope {
+    subgraph: usize,
+    defaults: Defaults,
+    /// The chain that goes on when the brace is closed.
+    chain: Chain,
+}
+
+/// A graph whose last brace is yet to come.
+struct Assembly<'a, 'b> {
+    budget: &'b Budget,
+    source: &'a str,
+    graph: Graph<'a>,
+    is_strict: bool,
+    /// A hash of each node's id, and its number.
+    numbers: HashTable<(u32, u32)>,
+    /// The edges that a later statement can name again, by their ends and their key.
+    known_edges: FxHashMap<(u32, u32, String), usize>,
+    /// The graph itself is the first.
+    subgraphs: Vec<Subgraph>,
+    named_subgraphs: FxHashMap<(usize, Cow<'a, str>), usize>,
+    open: Vec<Scope>,
+    chain: Chain,
+}
+
+fn find<'a>(parts: &[Token<'a>], rule: Rule) -> Option<Token<'a>> {
+    parts.iter().copied().find(|part| part.rule == rule)
+}
+
+/// The names and values among `parts`. A name alone means `true`.
+fn settings<'a>(parts: &[Token<'a>]) -> impl Iterator<Item = (Cow<'a, str>, Text<'a>)> {
+    let pairs = parts.chunk_by(|_, next| next.rule == Rule::value);
+    pairs.filter_map(|pair| {
+        let value = match pair {
+            [_, value] => value.text(),
+            [key] if key.rule == Rule::key => Text {
+                raw: "true".into(),
+                is_html: false,
+            },
+            _ => return None,
+        };
+        Some((pair[0].text().raw, value))
+    })
+}
+
+impl<'a, 'b> Assembly<'a, 'b> {
+    fn new(
+        budget: &'b Budget,
+        source: &'a str,
+        offset: usize,
+        header: &[Token<'a>],
+    ) -> Result<Self, ReadError> {
+        if find(header, Rule::graph)
+            .and(find(header, Rule::open))
+            .is_some()
+        {
+            return Err(ReadError::at(
+                lines::number_at(source, offset),
+                "the graph is undirected, but a machine is a `digraph`",
+            ));
+        }
+        find(header, Rule::digraph).ok_or_else(|| unexpected(source, offset, "`digraph`"))?;
+        Ok(Assembly {
+            budget,
+            source,
+            graph: Graph {
+                name: find(header, Rule::title).map_or_default(|title| title.text().raw),
+                ..Graph::default()
+            },
+            is_strict: find(header, Rule::strict).is_some(),
+            numbers: HashTable::new(),
+            known_edges: FxHashMap::default(),
+            subgraphs: vec![Subgraph::default()],
+            named_subgraphs: FxHashMap::default(),
+            open: vec![Scope::default()],
+            chain: Chain::default(),
         })
-        .collect();
-    expected.sort_unstable();
-    expected.dedup();
-    let rest = source.get(offset..).unwrap_or_default().trim();
-    let hint = match rest.chars().next() {
-        None => "; the file may be cut short",
-        Some('"') => "; a quote may not be closed",
-        _ => "",
-    };
-    ReadError::at(
-        lines::number_at(source, offset.min(source.trim_end().len())),
-        format!(
-            "this is not DOT: expected {}{hint}",
-            listed(&expected, "or")
-        ),
-    )
+    }
+
+    fn scope(&mut self) -> &mut Scope {
+        self.open.last_mut().expect("a brace is open")
+    }
+
+    fn statement(&mut self, offset: u32, parts: &[Token<'a>]) -> Result<(), ReadError> {
+        let (first, last) = (parts[0].rule, parts[parts.len() - 1].rule);
+        let misplaced = |expected| Err(unexpected(self.source, offset as usize, expected));
+        match (first, last) {
+            (Rule::strict | Rule::digraph | Rule::graph, Rule::open) => return misplaced("`}`"),
+            (Rule::close, Rule::close) if self.open.len() == 1 => self.open.clear(),
+            (Rule::close, _) if self.open.len() == 1 => return misplaced("the end of the file"),
+            (Rule::node | Rule::edge, _) => {
+                let (list, subgraph) = (self.list(parts), self.scope().subgraph);
+                let in_force = self.open.last_mut().map(|scope| &mut scope.defaults);
+                let own = &mut self.subgraphs[subgraph].own_defaults;
+                for Defaults { node, edge } in in_force.into_iter().chain([own]) {
+                    let target = if first == Rule::node { node } else { edge };
+                    *target = self.graph.lists.merged(*target, list);
+                }
+            }
+            _ if first == Rule::graph || parts.len() == 2 && last == Rule::value => {
+                let list = self.list(parts);
+                if self.open.len() == 1 {
+                    self.graph.list = self.graph.lists.merged(self.graph.list, list);
+                }
+            }
+            _ => self.chain(offset, parts)?,
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, parts: &[Token<'a>]) -> List {
+        settings(parts).fold(0, |list, (name, value)| self.with(list, name, value))
+    }
+
+    fn with(&mut self, list: List, name: Cow<'a, str>, value: Text<'a>) -> List {
+        match Key::parse(&name) {
+            Some(key) => self.graph.lists.with(list, key, value),
+            None => {
+                self.graph.lists.other_names.insert(name);
+                list
+            }
+        }
+    }
+
+    fn chain(&mut self, offset: u32, parts: &[Token<'a>]) -> Result<(), ReadError> {
+        self.chain.nodes.clear();
+        self.chain.ends.clear();
+        for &part in parts {
+            match part.rule {
+                Rule::name => {
+                    let node = self.node(part.text().raw, offset);
+                    self.chain.nodes.push(node);
+                }
+                Rule::arrow if part.source == "--" => {
+                    return Err(ReadError::at(
+                        lines::number_at(self.source, offset_in(self.source, part)),
+                        "`--` has no direction; a transition is `->`",
+                    ));
+                }
+                Rule::arrow => self.chain.ends.push(self.chain.nodes.len()),
+                Rule::open => return self.open_subgraph(find(parts, Rule::title)),
+                Rule::close => self.close_subgraph(),
+                _ => {}
+            }
+        }
+        if !self.chain.ends.is_empty() {
+            let list = self.list(parts);
+            return self.connect(offset, list);
+        }
+        if parts[0].rule == Rule::close {
+            if self.list(parts) != 0 {
+                self.graph.idle_attributes_at.get_or_insert(offset);
+            }
+            return Ok(());
+        }
+        for position in 0..self.chain.nodes.len() {
+            self.describe(self.chain.nodes[position] as usize, parts);
+        }
+        Ok(())
+    }
+
+    fn describe(&mut self, node: usize, parts: &[Token<'a>]) {
+        for (name, value) in settings(parts) {
+            if name == "label" {
+                self.graph.nodes[node].plain_label = None;
+                if let (Cow::Borrowed(raw), false) = (&value.raw, value.is_html) {
+                    self.graph.nodes[node].plain_label = Some(raw);
+                    continue;
+                }
+            }
+            self.graph.nodes[node].list = self.with(self.graph.nodes[node].list, name, value);
+        }
+    }
+
+    fn node(&mut self, id: Cow<'a, str>, offset: u32) -> u32 {
+        let &mut Scope {
+            subgraph, defaults, ..
+        } = self.scope();
+        let nodes = &mut self.graph.nodes;
+        let hash = FxBuildHasher.hash_one(&*id) as u32;
+        // The table looks at both ends of a hash.
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let entry = self.numbers.entry(
+            widened(hash),
+            |&(other, number)| other == hash && nodes[number as usize].id == id,
+            |&(other, _)| widened(other),
+        );
+        let fresh = nodes.len() as u32;
+        let number = entry.or_insert((hash, fresh)).get().1;
+        if number == fresh {
+            nodes.push(Node {
+                id,
+                plain_label: None,
+                list: defaults.node,
+                offset,
+            });
+        }
+        if subgraph != 0 {
+            self.subgraphs[subgraph].members.push(number);
+        }
+        number
+    }
+
+    fn open_subgraph(&mut self, title: Option<Token<'a>>) -> Result<(), ReadError> {
+        self.budget.allow(Limit::Nesting, self.open.len() + 1)?;
+        let &mut Scope {
+            subgraph: parent,
+            defaults: inherited,
+            ..
+        } = self.scope();
+        let fresh = self.subgraphs.len();
+        let subgraph = title.map_or(fresh, |title| {
+            let name = (parent, title.text().raw);
+            *self.named_subgraphs.entry(name).or_insert(fresh)
+        });
+        if subgraph == fresh {
+            self.subgraphs.push(Subgraph::default());
+        }
+        let own = self.subgraphs[subgraph].own_defaults;
+        self.open.push(Scope {
+            subgraph,
+            defaults: Defaults {
+                node: self.graph.lists.merged(inherited.node, own.node),
+                edge: self.graph.lists.merged(inherited.edge, own.edge),
+            },
+            chain: std::mem::take(&mut self.chain),
+        });
+        Ok(())
+    }
+
+    fn close_subgraph(&mut self) {
+        let closed = self.open.pop().unwrap_or_default();
+        let members = &mut self.subgraphs[closed.subgraph].members;
+        members.sort();
+        members.dedup();
+        self.chain = closed.chain;
+        let n_before = self.chain.nodes.len();
+        self.chain.nodes.extend(&*members);
+        if let parent @ 1.. = self.scope().subgraph {
+            let members = &self.chain.nodes[n_before..];
+            self.subgraphs[parent].members.extend(members);
+        }
+    }
+
+    fn connect(&mut self, offset: u32, own: List) -> Result<(), ReadError> {
+        let defaults = self.scope().defaults.edge;
+        let (lists, edges) = (&mut self.graph.lists, &mut self.graph.edges);
+        let label = lists.merged(defaults, own);
+        let key = match lists.get(own).get(Key::Identity) {
+            _ if self.is_strict => Some(String::new()),
+            key => key.map(|key| key.raw.to_string()),
+        };
+        let Chain { nodes, ends } = &self.chain;
+        let mut start = 0;
+        for (position, &middle) in ends.iter().enumerate() {
+            let end = ends.get(position + 1).copied().unwrap_or(nodes.len());
+            let (tails, heads) = (&nodes[start..middle], &nodes[middle..end]);
+            let n_edges = edges.len() + tails.len() * heads.len();
+            self.budget.allow(Limit::Cells, n_edges)?;
+            let pairs = tails
+                .iter()
+                .flat_map(|&from| heads.iter().map(move |&to| (from, to)));
+            for (number, (from, to)) in (1..).zip(pairs) {
+                self.budget.poll_at(number)?;
+                let index = key.clone().map_or(edges.len(), |key| {
+                    let known = self.known_edges.entry((from, to, key));
+                    *known.or_insert(edges.len())
+                });
+                let Some(edge) = edges.get_mut(index) else {
+                    edges.push(Arrow {
+                        from,
+                        to,
+                        label,
+                        offset,
+                    });
+                    continue;
+                };
+                let merged = lists.merged(edge.label, own);
+                let [before, after] =
+                    [edge.label, merged].map(|list| lists.get(list).raw(Key::Label));
+                if !before.is_empty() && before != after {
+                    self.graph.relabelled_at.get_or_insert(offset);
+                }
+                edge.label = merged;
+            }
+            start = middle;
+        }
+        Ok(())
+    }
 }

@@ -1,24 +1,39 @@
-//! The ways in which tools write a symbol, an output or acceptance into a label.
+//! The ways in which tools write symbols, outputs or acceptance into a label.
 
-use super::graph::Text;
+use std::borrow::Cow;
+
+use html_escape::decode_html_entities;
+
+use super::syntax::Text;
 use crate::automata::Move;
 
+/// What `\N`, `\T` and the like stand for, by their letter.
+pub type Names<'a> = &'a [(char, &'a str)];
+
 /// The text that Graphviz would show. In an HTML label, a line break becomes a line end.
-pub fn shown(label: &Text) -> String {
+pub fn shown<'a>(label: &Text<'a>, names: Names) -> Cow<'a, str> {
     if label.is_html {
-        return decode_entities(&without_tags(&label.raw));
+        let text = without_tags(&label.raw);
+        return decode_html_entities(&text).into_owned().into();
     }
-    decode_entities(&unescaped(&label.raw))
+    if !label.raw.contains(['\\', '&']) {
+        return label.raw.clone();
+    }
+    let text = unescaped(&label.raw, names);
+    decode_html_entities(&text).into_owned().into()
 }
 
-pub fn unescaped(raw: &str) -> String {
+pub fn unescaped(raw: &str, names: Names) -> String {
     let mut text = String::with_capacity(raw.len());
     let mut letters = raw.chars();
     while let Some(letter) = letters.next() {
-        match (letter, if letter == '\\' { letters.next() } else { None }) {
-            (_, Some('n' | 'l' | 'r')) => text.push('\n'),
-            (_, Some('\\')) => text.push('\\'),
-            (_, other) => text.extend([letter].into_iter().chain(other)),
+        match if letter == '\\' { letters.next() } else { None } {
+            Some('n' | 'l' | 'r') => text.push('\n'),
+            Some(escaped) => match names.iter().find(|name| name.0 == escaped) {
+                Some((_, name)) => text.push_str(name),
+                None => text.push(escaped),
+            },
+            None => text.push(letter),
         }
     }
     text
@@ -26,121 +41,177 @@ pub fn unescaped(raw: &str) -> String {
 
 fn without_tags(html: &str) -> String {
     let mut pieces = html.split('<');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
+    let mut text = pieces.next().unwrap_or_default().replace('\n', "");
     for piece in pieces {
         let (tag, rest) = piece.split_once('>').unwrap_or((piece, ""));
-        match tag.trim_matches(['/', ' ']).to_lowercase().as_str() {
+        let name = tag.trim_prefix('/').split(['/', ' ', '\n']).next();
+        match name.unwrap_or_default().to_lowercase().as_str() {
             "br" => text.push('\n'),
+            "tr" if tag.starts_with('/') => text.push('\n'),
             "td" => text.push(' '),
             _ => {}
         }
-        text.push_str(rest);
+        text.extend(rest.split('\n'));
     }
     text
 }
 
-fn decode_entities(text: &str) -> String {
-    let mut pieces = text.split('&');
-    let mut decoded = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let entity = piece.split_once(';').and_then(|(name, rest)| {
-            let letter = match name {
-                "amp" => '&',
-                "lt" => '<',
-                "gt" => '>',
-                "quot" => '"',
-                "epsilon" => 'ε',
-                "lambda" => 'λ',
-                _ => {
-                    let digits = name.strip_prefix('#')?;
-                    let hex = digits.strip_prefix(['x', 'X']);
-                    char::from_u32(
-                        u32::from_str_radix(
-                            hex.unwrap_or(digits),
-                            if hex.is_some() { 16 } else { 10 },
-                        )
-                        .ok()?,
-                    )?
+/// The pieces between those `separators` that are outside brackets and quotes, trimmed.
+fn split_outside<'a>(text: &'a str, separators: &[&str]) -> Vec<&'a str> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    let (mut depth, mut is_quoted) = (0usize, false);
+    for (offset, letter) in text.char_indices() {
+        match letter {
+            '"' => is_quoted = !is_quoted,
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ if depth > 0 || is_quoted || offset < start => {}
+            _ => {
+                if let Some(found) = separators.iter().find(|it| text[offset..].starts_with(*it)) {
+                    pieces.push(text[start..offset].trim());
+                    start = offset + found.len();
                 }
-            };
-            Some((letter, rest))
-        });
-        let (letter, rest) = entity.unwrap_or(('&', piece));
-        decoded.push(letter);
-        decoded.push_str(rest);
+            }
+        }
     }
-    decoded
+    pieces.push(text[start..].trim());
+    pieces
 }
 
-/// The inputs of a Mealy edge and their one output.
-pub fn inputs_and_output(label: &Text) -> Option<(Vec<String>, String)> {
-    let text = shown(label);
-    let trimmed = |part: &str| Some(part.trim().to_owned()).filter(|part| !part.is_empty());
-    // Above a line break stand several inputs, and a slash below it belongs to the output.
-    if label.is_html
-        && let Some((inputs, output)) = text.split_once('\n')
-    {
-        return Some((
-            inputs.split(" | ").map(trimmed).collect::<Option<_>>()?,
-            trimmed(output)?,
-        ));
-    }
-    let (input, output) = text.split_once(" / ").or_else(|| text.split_once('/'))?;
-    Some((vec![trimmed(input)?], trimmed(output)?))
+/// How readily a label is taken for a list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Splitting {
+    Never,
+    /// Not at a bare `|`, nor at the commas of a phrase.
+    WherePlain,
+    Always,
 }
 
-/// The output in a Moore state's label: `{ state | output }` or `state / output`.
-pub fn moore_output(label: &Text) -> Option<String> {
-    let text = shown(label);
-    let text = text.trim();
-    let record = text
-        .strip_prefix('{')
-        .and_then(|rest| rest.strip_suffix('}'));
-    let (_, output) = record
-        .unwrap_or(text)
-        .split_once('|')
-        .or_else(|| text.split_once(" / "))?;
-    Some(output.trim().to_owned()).filter(|output| !output.is_empty())
-}
-
-/// The types that FlexFringe counts as ending in a state, from `… fin: 1:438 , path: …`.
-pub fn final_types(label: &Text) -> Option<Vec<String>> {
-    let text = shown(label);
-    let (_, counts) = text.split_once("fin:")?;
-    let counts = counts
-        .split("path:")
-        .next()?
-        .split(',')
-        .filter_map(|count| count.trim().rsplit_once(':'));
-    Some(
-        counts
-            .filter(|(_, count)| *count != "0")
-            .map(|(name, _)| name.to_owned())
+/// The items of `a, b`, `a | b` or one to a line, or else the whole.
+pub fn items(text: &str, splitting: Splitting) -> Vec<&str> {
+    let is_word = |item: &&str| !item.contains(char::is_whitespace);
+    let lines = || text.lines().map(|line| line.trim().trim_suffix(','));
+    let items: Vec<&str> = match splitting {
+        Splitting::Never => Vec::new(),
+        Splitting::Always => lines()
+            .flat_map(|line| split_outside(line, &[",", "|"]))
             .collect(),
-    )
-}
-
-/// Whether a label is how people write the empty word.
-pub fn is_empty_word(text: &str) -> bool {
-    matches!(text, "ε" | "λ" | "ϵ" | "Λ")
-}
-
-/// A Turing machine's `1 R` or `1,R`.
-pub fn write_and_move(action: &str) -> Option<(&str, Move)> {
-    let (write, movement) = action.rsplit_once([' ', ','])?;
-    Some((write.trim_end_matches([' ', ',']), Move::parse(movement)?))
-}
-
-/// Such as `a, b` or `a/0, b/1`, but not `ACK(V,V,0)`.
-pub fn looks_like_several(text: &str) -> bool {
-    let parts: Vec<&str> = text.split([',', '\n']).map(str::trim).collect();
-    let is_name = |part: &&str| {
-        !part.is_empty()
-            && part
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || letter == '_')
+        Splitting::WherePlain => lines()
+            .flat_map(|line| split_outside(line, &[" | "]))
+            .flat_map(|part| match split_outside(part, &[","]) {
+                words if words.iter().all(is_word) => words,
+                _ => vec![part],
+            })
+            .collect(),
     };
-    parts.len() > 1 && (parts.iter().all(is_name) || parts.iter().all(|part| part.contains('/')))
+    if items.len() < 2 || items.contains(&"") {
+        vec![text]
+    } else {
+        items
+    }
+}
+
+/// `in / out` or `in/out`. The output may be empty.
+pub fn input_and_output(text: &str) -> Option<(&str, &str)> {
+    let (input, output) = text
+        .split_once(" / ")
+        .or_else(|| Some((text.strip_suffix(" /")?, "")))
+        .or_else(|| text.split_once('/'))?;
+    Some((input.trim(), output.trim())).filter(|(input, _)| !input.is_empty())
+}
+
+/// The transitions of a Mealy edge, or none if the label has another form.
+pub fn transitions(text: &str, is_html: bool, splitting: Splitting) -> Option<Vec<(&str, &str)>> {
+    // Above a line break stand several inputs, and a slash below it belongs to the output.
+    if is_html
+        && let Some((inputs, output)) = text.split_once('\n')
+        && !inputs.contains('/')
+    {
+        let inputs = inputs.split(" | ");
+        return Some(inputs.map(|input| (input.trim(), output.trim())).collect());
+    }
+    let separators: [&[&str]; 3] = [&["\n", ",", " | "], &["\n", " | "], &["\n"]];
+    let pairs = separators
+        .into_iter()
+        .filter(|_| splitting != Splitting::Never)
+        .find_map(|separators| {
+            let parts = split_outside(text, separators).into_iter();
+            let filled = parts.filter(|part| !part.is_empty());
+            let pairs: Vec<_> = filled.map(input_and_output).collect::<Option<_>>()?;
+            (pairs.len() > 1).then_some(pairs)
+        })
+        .or_else(|| Some(vec![input_and_output(text)?]))?;
+    let each_input = |(inputs, output)| {
+        let inputs = items(inputs, splitting).into_iter();
+        inputs.map(move |input| (input, output))
+    };
+    Some(pairs.into_iter().flat_map(each_input).collect())
+}
+
+/// The output in a record, `{ state | output }`, whose fields may have ports.
+pub fn record_output(label: &Text, names: Names, has_ports: bool) -> Option<String> {
+    let mut is_escaped = false;
+    let is_bar = |letter| !std::mem::replace(&mut is_escaped, letter == '\\') && letter == '|';
+    let (state, rest) = label.raw.split_once(is_bar)?;
+    let mut rest = rest.trim();
+    for _ in state.chars().take_while(|&it| it == '{' || it == ' ') {
+        rest = rest.trim_suffix('}').trim_end();
+    }
+    if has_ports && rest.starts_with('<') {
+        rest = rest.split_once('>').map_or(rest, |(_, field)| field);
+    }
+    let field = Text {
+        raw: rest.into(),
+        is_html: label.is_html,
+    };
+    Some(shown(&field, names).trim().to_owned())
+}
+
+/// FlexFringe's `1:438 , 0:42 ,` after a `heading` such as `fin:`: each type and its count.
+pub fn counts<'a>(text: &'a str, heading: &str) -> Option<impl Iterator<Item = (&'a str, u64)>> {
+    let counts = text.split_once(heading)?.1.split("path:").next()?;
+    Some(counts.split(',').filter_map(|count| {
+        let (name, count) = count.trim().rsplit_once(':')?;
+        Some((name, count.split_whitespace().next()?.parse().ok()?))
+    }))
+}
+
+/// Whether a label is how people and tools write the empty word.
+pub fn is_empty_word(text: &str) -> bool {
+    const SPELLINGS: [&str; 13] = [
+        "ε",
+        "ɛ",
+        "ϵ",
+        "𝜀",
+        "𝜖",
+        "λ",
+        "Λ",
+        "eps",
+        "epsilon",
+        "<eps>",
+        "<epsilon>",
+        "@epsilon",
+        "$epsilon$",
+    ];
+    SPELLINGS.contains(&text)
+}
+
+/// A Turing machine's `0/1 R`, `0/1,R`, `0 → 1, R`, `0;1,R` or `0,1,R`: what is read, what is
+/// written, and the move. In `0 → R` the cell is left as it is.
+pub fn turing_rule(text: &str) -> Option<(&str, Option<&str>, Move)> {
+    let (rest, letter) = text.split_at_checked(text.len().checked_sub(1)?)?;
+    let movement = Move::parse(letter)?;
+    if let Some(read) = ["->", "→"]
+        .iter()
+        .find_map(|arrow| rest.trim_end().strip_suffix(arrow))
+    {
+        return Some((read.trim(), None, movement));
+    }
+    let rest = rest.strip_suffix([' ', ','])?.trim_end().trim_suffix(',');
+    let separators = [" / ", "/", "->", "→", ";", ","];
+    let (read, write) = separators.iter().find_map(|it| rest.split_once(it))?;
+    let (read, write) = (read.trim(), write.trim());
+    (!read.is_empty() && !write.is_empty()).then_some((read, Some(write), movement))
 }
 
 /// Such as `GET /api/a`.

@@ -1,25 +1,55 @@
-//! Graphviz DOT, as automata tools exchange it.
+//! Graphviz DOT, as automata tools exchange it. Text goes through `syntax` to a `graph`, which is
+//! pared to a `drawing`, and `read` as a machine.
 
+mod attributes;
+mod drawing;
+mod flexfringe;
+mod foreign;
 mod graph;
 mod labels;
+mod peers;
 mod read;
+mod start;
+mod syntax;
 mod write;
 
 use super::Format;
+use crate::base::Budget;
 
 pub(super) const FORMAT: Format = Format {
     name: "dot",
     extensions: &["dot", "gv"],
-    recognises: |text| {
-        super::lines::filled(text)
-            .take(20)
-            .any(|(_, line)| line.starts_with("digraph") && text.contains('{'))
-    },
+    recognises,
     read: read::read,
-    write: Some(|_, content| Ok(write::write(content.machine()?))),
+    write: Some(write::write),
 };
 
 /// Attributes that ilp adds so that any machine reads back exactly. Graphviz passes them over.
 const KIND: &str = "ilp_kind";
 const ALPHABET: &str = "ilp_alphabet";
+const FIRST_OUTPUT: &str = "ilp_first_output";
 const EXACT: &str = "ilp_exact";
+
+fn recognises(text: &str) -> bool {
+    let starts = super::lines::filled(text).filter_map(|(_, line)| text.substr_range(line));
+    syntax::begins_a_digraph(text)
+        || starts
+            .take(20)
+            .any(|line| syntax::begins_a_digraph(&text[line.start..]))
+}
+
+/// The graph's `charset`, as a label of an encoding.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<String> {
+    memchr::memmem::find(bytes, b"charset")?;
+    let text = String::from_utf8_lossy(bytes);
+    let graph = graph::Graph::parse(&Budget::default(), &text, 0).ok()?.0?;
+    let charset = graph.attributes().get(attributes::Key::Charset)?;
+    // Graphviz has two spellings of its own.
+    Some(
+        charset
+            .raw
+            .to_lowercase()
+            .replace("latin-1", "latin1")
+            .replace("big-5", "big5"),
+    )
+}

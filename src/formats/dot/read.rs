@@ -1,422 +1,464 @@
-//! A DOT graph as a machine, by the conventions of the tools that write them.
+//! A drawing as a machine, by the conventions of the tools that write them.
 
-use super::graph::{Attributes, Edge, Graph};
-use super::{ALPHABET, EXACT, KIND, labels};
-use crate::automata::{Action, Automaton, Builder, Kind, Label, Machine, Move, Turing};
+use indexmap::IndexSet;
+
+use super::attributes::Key;
+use super::drawing::{Caption, Drawing, exact};
+use super::graph::Graph;
+use super::labels::{self, Splitting};
+use super::{flexfringe, foreign, start};
+use crate::automata::{Action, Kind, Machine, Move, State, Turing};
 use crate::base::text::{counted, quoted};
 use crate::base::{Alphabet, Symbol};
-use crate::formats::acceptor::Acceptor;
-use crate::formats::{Content, ReadError, Reader, lines};
+use crate::formats::acceptor::{
+    Arrow, Diagram, Path, as_moore, output_symbol, relabelled, spelt_out,
+};
+use crate::formats::program::halting_start;
+use crate::formats::{Advised, Content, Labels, ReadError, Reader, lines};
 
 pub fn read(reader: &mut Reader) -> Result<Content, ReadError> {
-    let graph = Graph::parse(reader.budget, reader.text)?;
-    let drawing = Drawing::new(reader, &graph)?;
-    let written_kind = Kind::ALL
-        .into_iter()
-        .find(|kind| graph.attributes.is(KIND, kind.keyword()));
-    let machine = match reader
-        .options
-        .kind
-        .or(written_kind)
-        .map_or_else(|| drawing.guess_kind(reader), Ok)?
+    let index = reader.options.index;
+    let (graph, n_graphs) = Graph::parse(reader.budget, reader.text, index.unwrap_or(0))?;
+    let holding = format!("it holds {}", counted(n_graphs, "graph"));
+    let graph = graph.ok_or(format!("{holding}, numbered from 0"))?;
+    if n_graphs > 1 && index.is_none() {
+        let advice = reader.advice("index", Advised::Number(1));
+        reader.notes.push(format!(
+            "{holding}, and the first was taken; {advice} takes the second"
+        ));
+    }
+    let drawing = Drawing::new(reader, graph)?;
+    let written_kind = Kind::parse(drawing.graph.attributes().raw(Key::Kind));
+    let kind = match reader.options.kind.or(written_kind) {
+        Some(kind) => kind,
+        None => guess_kind(reader, &drawing)?,
+    };
+    let starts = start::starts(reader, &drawing)?;
+    if let [_, second, ..] = starts[..]
+        && kind != Kind::Dfa
     {
-        Kind::Dfa => drawing.acceptor(reader)?,
-        Kind::Mealy => drawing.mealy(reader)?,
-        Kind::Turing => drawing.turing(reader)?,
+        let advice = reader.advice("start", Advised::Unspecified);
+        let message = format!(
+            "this is a second start state, and only an acceptor may have several; {advice} chooses one"
+        );
+        return Err(drawing.error_at_state(reader, second, &message));
+    }
+    let diagram = Diagram {
+        name: &|state| drawing.name(state),
+        n_states: drawing.nodes.len(),
+        starts: &starts,
+        arrows: &drawing.arrows,
+        extra_symbols: stored_alphabet(&drawing)
+            .filter(|_| written_kind != Some(Kind::Turing))
+            .unwrap_or_default(),
+    };
+    let mut reading = Reading::new(reader, &drawing);
+    let machine = match kind {
+        Kind::Dfa => reading.acceptor(&diagram)?,
+        Kind::Mealy => reading.mealy(&diagram)?,
+        Kind::Turing => reading.turing(starts[0])?,
     };
     Ok(Content::Machine(machine))
 }
 
-/// A graph without the marks that only point at the start.
-struct Drawing<'a> {
-    graph: &'a Graph<'a>,
-    source: &'a str,
-    /// The name of each node that is a state.
-    names: Vec<Option<String>>,
-    starts: Vec<usize>,
-    edges: Vec<&'a Edge<'a>>,
-    is_own: bool,
+fn stored_alphabet(drawing: &Drawing) -> Option<Alphabet> {
+    let texts = exact(drawing.graph.attributes(), Key::Alphabet)?;
+    Some(texts.iter().map(|text| Symbol::new(text)).collect())
 }
 
-/// The texts that ilp stored for a label that would not read back.
-fn exact(attributes: &Attributes, key: &str) -> Option<Vec<String>> {
-    serde_json::from_str(&labels::unescaped(&attributes.get(key)?.raw)).ok()
+fn has_output(caption: &Caption) -> bool {
+    labels::transitions(&caption.text, caption.is_html, Splitting::Never).is_some()
 }
 
-fn label_text(attributes: &Attributes) -> String {
-    attributes
-        .get("label")
-        .map(labels::shown)
-        .unwrap_or_default()
-        .trim()
-        .to_owned()
+/// The output of each state, if every state's label has one.
+fn node_outputs(drawing: &Drawing) -> Option<Vec<String>> {
+    // In an acceptor, `p/q` is a state's name.
+    let is_slash_output = !drawing.marks_acceptance();
+    let output = |state: State| {
+        let label = drawing.graph.node_label(drawing.nodes[state as usize])?;
+        let is_record = drawing
+            .attributes(state)
+            .is(Key::Shape, &["record", "Mrecord"]);
+        labels::record_output(&label, &[('N', drawing.id(state))], is_record).or_else(|| {
+            let text = drawing.label(state)?;
+            let (_, output) = labels::input_and_output(text.trim())?;
+            (is_slash_output || text.contains(" / ")).then(|| output.to_owned())
+        })
+    };
+    (!drawing.is_own).then(|| drawing.states().map(output).collect())?
 }
 
-impl<'a> Drawing<'a> {
-    fn new<'r: 'a>(
-        reader: &mut Reader<'r>,
-        graph: &'a Graph<'a>,
-    ) -> Result<Drawing<'a>, ReadError> {
-        // A pointer has edges that go out, and none that comes in or has a label.
-        let mut is_pointer = vec![false; graph.nodes.len()];
-        graph
-            .edges
-            .iter()
-            .for_each(|edge| is_pointer[edge.from] = true);
-        for edge in &graph.edges {
-            is_pointer[edge.to] = false;
-            is_pointer[edge.from] &=
-                label_text(&edge.attributes).is_empty() && edge.attributes.get(EXACT).is_none();
+/// Whether the edges have outputs, and are not paths that a Moore machine reads.
+fn has_edge_outputs(drawing: &Drawing) -> bool {
+    let captions = || drawing.captions.iter();
+    captions().next().is_some()
+        && captions().all(has_output)
+        && !captions().all(|caption| labels::looks_like_a_path(&caption.text))
+}
+
+fn guess_kind(reader: &mut Reader, drawing: &Drawing) -> Result<Kind, ReadError> {
+    let as_kind = |kind: Kind| reader.advice("kind", Advised::Text(kind.keyword()));
+    let (as_dfa, as_mealy) = (as_kind(Kind::Dfa), as_kind(Kind::Mealy));
+    if flexfringe::is_its_drawing(drawing) {
+        return Ok(Kind::Dfa);
+    }
+    if let Some(model) = foreign::model(drawing) {
+        let message = format!(
+            "this is {model}, which ilp cannot run; to read its labels as plain symbols, give {as_dfa}"
+        );
+        return Err(drawing.error_at_caption(reader, 0, &message));
+    }
+    let texts = || drawing.captions.iter().map(|caption| caption.text.as_str());
+    let is_rules = |text: &str| {
+        !text.is_empty()
+            && text
+                .lines()
+                .all(|line| labels::turing_rule(line.trim()).is_some())
+    };
+    if texts().next().is_some() && texts().all(is_rules) {
+        let advice = reader.advice("kind", Advised::Unspecified);
+        reader.notes.push(format!(
+            "every label ends in a move, so it was read as a Turing machine; {advice} names another"
+        ));
+        return Ok(Kind::Turing);
+    }
+    if !has_edge_outputs(drawing) && node_outputs(drawing).is_some() {
+        return Ok(Kind::Mealy);
+    }
+    let n_paired = drawing.captions.iter().filter(|it| has_output(it)).count();
+    if drawing.marks_acceptance() {
+        if n_paired > 0 && n_paired == drawing.captions.len() {
+            reader.notes.push(format!("some states accept, so it was read as a DFA whose symbols have a slash; {as_mealy} splits them"));
         }
-        let is_own = graph.attributes.get(KIND).is_some();
-        let mut names: Vec<Option<String>> = graph
-            .nodes
+        return Ok(Kind::Dfa);
+    }
+    if n_paired == 0 {
+        reader.notes.push("no state is a `doublecircle` and no label is `input/output`, so it was read as a DFA that accepts nothing".into());
+        return Ok(Kind::Dfa);
+    }
+    let is_one = |text: &str| {
+        labels::transitions(text, false, Splitting::WherePlain).is_some_and(|all| all.len() == 1)
+    };
+    if let Some(text) = texts().find(|text| labels::looks_like_a_path(text) && is_one(text)) {
+        let text = quoted(text);
+        reader.notes.push(format!(
+            "the label {text} was split at its first slash; {as_dfa} keeps labels whole"
+        ));
+    }
+    Ok(Kind::Mealy)
+}
+
+/// Turns captions into paths, and notes the first label of each doubtful sort.
+struct Reading<'a, 'r> {
+    reader: &'a mut Reader<'r>,
+    drawing: &'a Drawing<'a>,
+    labels: Option<Labels>,
+    splitting: Splitting,
+    noted: IndexSet<&'static str>,
+}
+
+const SEVERAL: &str = "was read as several transitions";
+
+impl<'a, 'r> Reading<'a, 'r> {
+    fn new(reader: &'a mut Reader<'r>, drawing: &'a Drawing<'a>) -> Self {
+        let labels = reader
+            .options
+            .labels
+            .or(drawing.is_own.then_some(Labels::Symbols));
+        Reading {
+            reader,
+            drawing,
+            labels,
+            splitting: match labels {
+                None => Splitting::WherePlain,
+                Some(Labels::Lists) => Splitting::Always,
+                Some(Labels::Symbols | Labels::Strings) => Splitting::Never,
+            },
+            noted: IndexSet::new(),
+        }
+    }
+
+    /// Says, once and only if the user has not chosen, how a label was read and what else can be.
+    fn note(&mut self, label: &str, taken: &'static str, other: &str, effect: &str) {
+        if self.labels.is_none() && self.noted.insert(taken) {
+            let advice = self.reader.advice("labels", Advised::Text(other));
+            self.reader.notes.push(format!(
+                "the label {} {taken}; {advice} {effect}",
+                quoted(label)
+            ));
+        }
+    }
+
+    fn note_splitting(&mut self, label: &str, inputs: &[&str]) {
+        if inputs.len() > 1 {
+            self.note(label, SEVERAL, "symbols", "keeps it whole");
+        }
+        if inputs
             .iter()
-            .zip(is_pointer)
-            .map(|((id, node), is_pointer)| {
-                let own_name = || {
-                    exact(&node.attributes, EXACT)
-                        .and_then(|mut texts| texts.pop())
-                        .unwrap_or_else(|| label_text(&node.attributes))
-                };
-                (!is_pointer && !id.starts_with("__start")).then(|| {
-                    if is_own && node.is_declared {
-                        own_name()
-                    } else {
-                        id.to_string()
-                    }
-                })
+            .any(|input| labels::items(input, Splitting::Always).len() > 1)
+        {
+            self.note(
+                label,
+                "was not split at each comma, bar or line end",
+                "lists",
+                "does that",
+            );
+        }
+    }
+
+    fn inputs<'t>(&mut self, text: &'t str, is_html: bool) -> Vec<&'t str> {
+        let inputs = match self.splitting {
+            // A line break in HTML is as often a matter of looks.
+            Splitting::WherePlain if is_html && text.contains('\n') => vec![text],
+            splitting => labels::items(text, splitting),
+        };
+        self.note_splitting(text, &inputs);
+        inputs
+    }
+
+    /// The paths of each caption. `form` is what `read` expects.
+    fn paths<O>(
+        &mut self,
+        form: &str,
+        mut read: impl FnMut(&mut Self, &'a Caption) -> Option<Vec<Path<O>>>,
+    ) -> Result<Vec<Vec<Path<O>>>, ReadError> {
+        let drawing = self.drawing;
+        let each = |(number, caption)| {
+            self.reader.budget.poll_at(number)?;
+            read(self, caption).ok_or_else(|| {
+                let advice = self.reader.advice("kind", Advised::Text("dfa"));
+                let message = format!(
+                    "expected a label of the form `{form}`; if this is an acceptor, give {advice}"
+                );
+                drawing.error_at_caption(self.reader, number, &message)
+            })
+        };
+        drawing.captions.iter().enumerate().map(each).collect()
+    }
+
+    /// What to try when two transitions clash.
+    fn advice(&self) -> String {
+        let advice = self.reader.advice("labels", Advised::Text("symbols"));
+        if self.noted.contains(SEVERAL) {
+            format!("; {advice} keeps each label whole")
+        } else {
+            String::new()
+        }
+    }
+
+    fn acceptor(&mut self, diagram: &Diagram) -> Result<Machine, ReadError> {
+        let drawing = self.drawing;
+        let counted_model = flexfringe::Model::of(self.reader, drawing);
+        let is_openfst = drawing.graph.name == "FST";
+        let paths = self.paths("symbol", |reading, caption| {
+            let single = |text| Some(vec![vec![(Symbol::new(text), ())]]);
+            let text = match (caption.exact.as_deref(), caption.text.split_once(':')) {
+                (Some([symbol]), _) => return single(symbol),
+                _ if let Some(model) = &counted_model => {
+                    return single(model.symbol(&caption.text));
+                }
+                (_, Some((input, output))) if is_openfst && input == output => input,
+                _ => &caption.text,
+            };
+            let inputs = reading.inputs(text, caption.is_html).into_iter();
+            let path = |input: &str| match reading.labels {
+                _ if input.is_empty() => Vec::new(),
+                None | Some(Labels::Lists | Labels::Strings) if labels::is_empty_word(input) => {
+                    Vec::new()
+                }
+                Some(Labels::Strings) => input.chars().map(|it| (it.into(), ())).collect(),
+                None | Some(Labels::Lists | Labels::Symbols) => vec![(Symbol::new(input), ())],
+            };
+            Some(inputs.map(path).collect())
+        })?;
+        let empty = paths
+            .iter()
+            .position(|paths| paths.iter().any(Vec::is_empty));
+        if let Some(first) = empty.map(|number| &drawing.captions[number].text) {
+            let is_empty = |arrow: &&Arrow| paths[arrow.label as usize].iter().any(Vec::is_empty);
+            let edges = counted(drawing.arrows.iter().filter(is_empty).count(), "edge");
+            self.reader
+                .notes
+                .push(format!("{edges} with ε, λ or no label read the empty word"));
+            if first.starts_with("eps") {
+                self.note(first, "was read as ε", "symbols", "reads it as a symbol");
+            }
+        }
+        let accepts = |state| match &counted_model {
+            Some(model) => model.accepts(drawing, state),
+            None => drawing.accepts(state),
+        };
+        Ok(diagram.acceptor(self.reader, accepts, &paths)?.into())
+    }
+
+    fn mealy(&mut self, diagram: &Diagram) -> Result<Machine, ReadError> {
+        let drawing = self.drawing;
+        if drawing.marks_acceptance() {
+            self.reader.notes.push(
+                "a machine with outputs accepts nothing, so second rings were passed over".into(),
+            );
+        }
+        match node_outputs(drawing) {
+            Some(outputs) if !has_edge_outputs(drawing) => return self.moore(diagram, &outputs),
+            Some(_) => self.reader.notes.push(
+                "the edges have outputs, so what follows the name in each node was passed over"
+                    .into(),
+            ),
+            None => {}
+        }
+        let paths = self.paths("input/output", |reading, caption| {
+            if let Some([input, output]) = caption.exact.as_deref() {
+                return Some(vec![vec![(Symbol::new(input), Symbol::new(output))]]);
+            }
+            let pairs = labels::transitions(&caption.text, caption.is_html, reading.splitting)?;
+            if !caption.is_html {
+                reading.note_splitting(&caption.text, &Vec::from_iter(pairs.iter().map(|it| it.0)));
+            }
+            Some(
+                pairs
+                    .into_iter()
+                    .map(|(input, output)| reading.path(input, output))
+                    .collect(),
+            )
+        })?;
+        let first_output = exact(drawing.graph.attributes(), Key::FirstOutput)
+            .and_then(|texts| Some(Symbol::new(texts.first()?)));
+        let mealy = diagram.transducer(self.reader, &paths, &self.advice())?;
+        Ok(mealy.with_first_output(first_output).into())
+    }
+
+    fn path(&mut self, input: &str, output: &str) -> Path<Symbol> {
+        if self.labels == Some(Labels::Strings) {
+            spelt_out(self.reader, input, output)
+        } else {
+            vec![(Symbol::new(input), output_symbol(self.reader, output))]
+        }
+    }
+
+    fn moore(&mut self, diagram: &Diagram, outputs: &[String]) -> Result<Machine, ReadError> {
+        let drawing = self.drawing;
+        let advice = self.reader.advice("kind", Advised::Text("dfa"));
+        let inputs = drawing.captions.iter().enumerate().map(|(number, caption)| {
+            let message = format!("an edge of a Moore machine needs a label; if this is an acceptor, give {advice}");
+            match caption.text.as_str() {
+                "" => Err(drawing.error_at_caption(self.reader, number, &message)),
+                text => Ok(self.inputs(text, caption.is_html)),
+            }
+        });
+        let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
+        let (arrows, pairs) = relabelled(self.reader, diagram.arrows, |arrow| {
+            (arrow.label, outputs[arrow.to as usize].as_str())
+        })?;
+        let paths: Vec<Vec<Path<Symbol>>> = pairs
+            .iter()
+            .map(|&(caption, output)| {
+                inputs[caption as usize]
+                    .iter()
+                    .map(|input| self.path(input, output))
+                    .collect()
             })
             .collect();
-        // Names must differ, and a file edited by hand may have lost that.
-        if names
-            .iter()
-            .flatten()
-            .collect::<rustc_hash::FxHashSet<_>>()
-            .len()
-            < names.iter().flatten().count()
-        {
-            names = names
-                .iter()
-                .zip(graph.nodes.keys())
-                .map(|(name, id)| name.as_ref().map(|_| id.to_string()))
-                .collect();
+        let diagram = Diagram {
+            arrows: &arrows,
+            extra_symbols: Alphabet::default(),
+            ..*diagram
+        };
+        let mealy = diagram.transducer(self.reader, &paths, &self.advice())?;
+        Ok(as_moore(self.reader, mealy, &outputs[diagram.starts[0] as usize]).into())
+    }
+
+    fn turing(&mut self, start: State) -> Result<Machine, ReadError> {
+        let drawing = self.drawing;
+        if drawing.accepts(start) {
+            let offset = drawing.graph.nodes[drawing.nodes[start as usize] as usize].offset;
+            let line = lines::number_at(self.reader.text, offset as usize);
+            return Err(halting_start(line, &drawing.name(start)));
         }
-        let (pointing, edges): (Vec<&Edge>, Vec<&Edge>) = graph
-            .edges
-            .iter()
-            .filter(|edge| names[edge.to].is_some())
-            .partition(|edge| names[edge.from].is_none());
-        let states = || (0..names.len()).filter(|&node| names[node].is_some());
-        let mut starts: Vec<usize> = pointing.iter().map(|edge| edge.to).collect();
-        starts.sort_unstable();
-        starts.dedup();
-        if starts.is_empty() {
-            let red: Vec<usize> = states()
-                .filter(|&node| graph.nodes[node].attributes.is("color", "red"))
-                .collect();
-            let start = if let [only] = red[..] {
-                only
-            } else {
-                states().next().ok_or("the graph has no states")?
-            };
-            if red.len() != 1 {
-                let name = quoted(names[start].as_deref().unwrap_or_default());
-                reader.notes.push(format!("no start state is marked, so the first node, {name}, was taken; an edge `__start0 -> STATE` marks another"));
-            } else if states().next() != Some(start) {
-                let name = quoted(names[start].as_deref().unwrap_or_default());
-                reader.notes.push(format!("the red node, {name}, was taken for the start; an edge `__start0 -> STATE` marks another"));
+        let steps = self.paths("read/write move", |reading, caption| {
+            if let Some([read, write, movement]) = caption.exact.as_deref() {
+                let action = (Symbol::new(write), Move::parse(movement)?);
+                return Some(vec![vec![(Symbol::new(read), action)]]);
             }
-            starts.push(start);
-        }
-        Ok(Drawing {
-            graph,
-            source: reader.text,
-            names,
-            starts,
-            edges,
-            is_own,
-        })
-    }
-
-    fn name(&self, node: usize) -> &str {
-        self.names[node].as_deref().unwrap_or_default()
-    }
-
-    fn states(&self) -> impl Iterator<Item = (usize, &Attributes<'a>)> {
-        let all = self
-            .graph
-            .nodes
-            .values()
-            .map(|node| &node.attributes)
-            .enumerate();
-        all.filter(|&(node, _)| self.names[node].is_some())
-    }
-
-    fn error(&self, offset: usize, message: impl Into<String>) -> ReadError {
-        ReadError::at(lines::number_at(self.source, offset), message)
-    }
-
-    fn is_moore(&self) -> bool {
-        !self.is_own
-            && self
-                .states()
-                .all(|(_, node)| node.get("label").and_then(labels::moore_output).is_some())
-    }
-
-    fn is_flexfringe(&self) -> bool {
-        !self.is_own
-            && self
-                .states()
-                .any(|(_, node)| node.get("label").and_then(labels::final_types).is_some())
-    }
-
-    fn guess_kind(&self, reader: &mut Reader) -> Result<Kind, ReadError> {
-        let texts = || self.edges.iter().map(|edge| label_text(&edge.attributes));
-        let chance = |text: &str| {
-            text.trim_end_matches(')')
-                .rsplit([':', '('])
-                .next()
-                .and_then(|last| last.parse::<f64>().ok())
-                .filter(|chance| (0.0..=1.0).contains(chance))
-        };
-        if texts().all(|text| chance(&text).is_some())
-            && texts().any(|text| chance(&text).is_some_and(|chance| chance.fract() != 0.0))
-        {
-            return Err(self.error(self.edges[0].offset, "this is a probabilistic model, which ilp cannot run; to read its labels as plain symbols, give `kind: \"dfa\"`"));
-        }
-        let is_every =
-            |test: fn(&str) -> bool| !self.edges.is_empty() && texts().all(|text| test(&text));
-        let has_stack_rules = is_every(|text| {
-            text.split_once(',')
-                .is_some_and(|(_, rest)| rest.contains("->") || rest.contains('→'))
-        });
-        if has_stack_rules
-            || texts().any(|text| text.contains("push("))
-                && texts().any(|text| text.contains("pop("))
-        {
-            return Err("this is a pushdown automaton, which ilp cannot run; to read its labels as plain symbols, give `kind:`".into());
-        }
-        if self.is_flexfringe() {
-            return Ok(Kind::Dfa);
-        }
-        if self.is_moore() {
-            return Ok(Kind::Mealy);
-        }
-        if is_every(|text| {
-            text.split_once('/')
-                .and_then(|(_, action)| labels::write_and_move(action.trim()))
-                .is_some()
-        }) {
-            reader.notes.push("every label ends in a move, so it was read as a Turing machine; `kind:` names another".into());
-            return Ok(Kind::Turing);
-        }
-        if let Some(text) = texts().find(|text| labels::looks_like_several(text)) {
-            reader.notes.push(format!(
-                "the label {} was read as one transition; for several, give each its own edge",
-                quoted(&text)
-            ));
-        }
-        let n_paired = self
-            .edges
-            .iter()
-            .filter(|edge| {
-                edge.attributes
-                    .get("label")
-                    .and_then(labels::inputs_and_output)
-                    .is_some()
-            })
-            .count();
-        let marks_acceptance = self.states().any(|(_, node)| is_accepting(node));
-        if marks_acceptance && n_paired > 0 && n_paired == self.edges.len() {
-            reader.notes.push("some states accept, so it was read as a DFA whose symbols have a slash; `kind: \"mealy\"` splits them".into());
-        }
-        if !marks_acceptance
-            && let Some(text) = texts().find(|text| labels::looks_like_a_path(text))
-        {
-            reader.notes.push(format!(
-                "the label {} was split at its first slash; `kind: \"dfa\"` keeps labels whole",
-                quoted(&text)
-            ));
-        }
-        if !marks_acceptance && n_paired == 0 {
-            reader.notes.push("no state is a `doublecircle` and no label is `input/output`, so it was read as a DFA that accepts nothing".into());
-        }
-        Ok(if n_paired > 0 && !marks_acceptance {
-            Kind::Mealy
-        } else {
-            Kind::Dfa
-        })
-    }
-
-    fn extra_symbols(&self) -> Option<Alphabet> {
-        Some(
-            exact(&self.graph.attributes, ALPHABET)?
-                .iter()
-                .map(|text| Symbol::new(text))
-                .collect(),
-        )
-    }
-
-    fn acceptor(&self, reader: &mut Reader) -> Result<Machine, ReadError> {
-        let is_flexfringe = self.is_flexfringe();
-        let types = |node: &Attributes| {
-            node.get("label")
-                .and_then(labels::final_types)
-                .unwrap_or_default()
-        };
-        let positive = if self
+            let mut paths = Vec::new();
+            for line in caption.text.lines() {
+                let (reads, write, movement) = labels::turing_rule(line.trim())?;
+                for read in reading.inputs(reads, false) {
+                    let write = reading.cell(write.unwrap_or(read));
+                    paths.push(vec![(reading.cell(read), (write, movement))]);
+                }
+            }
+            (!paths.is_empty()).then_some(paths)
+        })?;
+        // A halting state is no state of the table, but a part of the action that enters it.
+        let running: Vec<State> = drawing
             .states()
-            .any(|(_, node)| types(node).contains(&"1".into()))
-        {
-            "1"
-        } else {
-            "0"
+            .filter(|&it| !drawing.accepts(it))
+            .collect();
+        let number = |state| running.binary_search(&state).map(|it| it as State).ok();
+        let start = number(start).unwrap_or_default();
+        let taken = drawing
+            .arrows
+            .iter()
+            .filter(|arrow| !drawing.accepts(arrow.from));
+        let taken: Vec<Arrow> = taken.copied().collect();
+        if taken.len() < drawing.arrows.len() {
+            self.reader
+                .notes
+                .push("the edges that leave a halting state were left out".into());
+        }
+        let (mut arrows, actions) = relabelled(self.reader, &taken, |arrow| {
+            (arrow.label, drawing.accepts(arrow.to).then_some(arrow.to))
+        })?;
+        for end in arrows.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]) {
+            *end = number(*end).unwrap_or(start);
+        }
+        let paths = actions.iter().map(|&(caption, halt)| {
+            let halt = halt.map(|state| Symbol::new(&drawing.name(state)));
+            let steps = steps[caption as usize].iter().flatten();
+            let path = |&(read, (write, movement))| {
+                vec![(
+                    read,
+                    Action {
+                        write,
+                        movement,
+                        halt,
+                    },
+                )]
+            };
+            steps.map(path).collect()
+        });
+        let diagram = Diagram {
+            name: &|state| drawing.name(running[state as usize]),
+            n_states: running.len(),
+            starts: &[start],
+            arrows: &arrows,
+            extra_symbols: Alphabet::default(),
         };
-        if is_flexfringe {
-            reader.notes.push(format!("FlexFringe marks no acceptance, so a state accepts if its `fin:` counts traces of type {positive}"));
-        }
-        let mut acceptor = Acceptor::default();
-        acceptor.extra_symbols = self.extra_symbols().unwrap_or_default();
-        for (node, attributes) in self.states() {
-            let accepts = if is_flexfringe {
-                types(attributes).contains(&positive.into())
-            } else {
-                is_accepting(attributes)
+        let mut turing =
+            Turing::from(diagram.transducer(self.reader, &Vec::from_iter(paths), "")?);
+        turing.problem_alphabet = stored_alphabet(drawing);
+        Ok(turing.into())
+    }
+
+    /// A symbol of the tape, where the blank may be written as textbooks write it.
+    fn cell(&mut self, text: &str) -> Symbol {
+        let is_blank = match &self.reader.options.blank {
+            Some(blank) => text == blank,
+            None => !self.drawing.is_own && ["□", "⊔", "␣", "☐"].contains(&text),
+        };
+        if !is_blank {
+            return match &self.reader.options.blank {
+                // The two change places, so that no two symbols become one.
+                Some(blank) if text == "_" && !blank.is_empty() => Symbol::new(blank),
+                _ => Symbol::new(text),
             };
-            acceptor.state(self.name(node), self.starts.contains(&node), accepts);
         }
-        let mut n_empty = 0;
-        for edge in &self.edges {
-            let text = label_text(&edge.attributes);
-            let text = if is_flexfringe {
-                text.lines().next().unwrap_or_default().trim()
-            } else {
-                &text
-            };
-            let symbol = match exact(&edge.attributes, EXACT).as_deref() {
-                Some([symbol]) => Some(Symbol::new(symbol)),
-                _ if text.is_empty() || (!self.is_own && labels::is_empty_word(text)) => None,
-                _ => Some(Symbol::new(text)),
-            };
-            n_empty += usize::from(symbol.is_none());
-            acceptor.connect(self.name(edge.from), symbol, self.name(edge.to));
-        }
-        if n_empty > 0 {
-            reader.notes.push(format!(
-                "{} with ε, λ or no label read the empty word",
-                counted(n_empty, "edge")
+        if self.noted.insert("blank") {
+            let blank = quoted(text);
+            self.reader.notes.push(format!(
+                "its blank {blank} is written \"_\" here, in inputs too"
             ));
         }
-        Ok(acceptor.finish(reader)?.into())
+        Symbol::BLANK
     }
-
-    fn mealy(&self, reader: &mut Reader) -> Result<Machine, ReadError> {
-        let is_moore = self.is_moore();
-        if is_moore {
-            reader.notes.push("this Moore machine was read as a Mealy machine that gives the output of each state it enters, so the start state's output before any input is left out".into());
-        }
-        let symbols = |edge: &Edge| {
-            let label = edge.attributes.get("label");
-            let (inputs, output) = match exact(&edge.attributes, EXACT).as_deref() {
-                Some([input, output]) => (vec![input.clone()], output.clone()),
-                _ if is_moore => {
-                    let input =
-                        Some(label_text(&edge.attributes)).filter(|input| !input.is_empty())?;
-                    (
-                        vec![input],
-                        labels::moore_output(self.graph.nodes[edge.to].attributes.get("label")?)?,
-                    )
-                }
-                _ => labels::inputs_and_output(label?)?,
-            };
-            Some((inputs, Symbol::new(&output)))
-        };
-        Ok(self
-            .table(reader, "input/output", |_| true, symbols)?
-            .into())
-    }
-
-    fn turing(&self, reader: &mut Reader) -> Result<Machine, ReadError> {
-        let halts = |node: usize| is_accepting(&self.graph.nodes[node].attributes);
-        let symbols = |edge: &Edge| {
-            let (read, write, movement) = match exact(&edge.attributes, EXACT).as_deref() {
-                Some([read, write, movement]) => {
-                    (vec![read.clone()], write.clone(), Move::parse(movement)?)
-                }
-                _ => {
-                    let (read, action) = labels::inputs_and_output(edge.attributes.get("label")?)?;
-                    let (write, movement) = labels::write_and_move(&action)?;
-                    (read, write.to_owned(), movement)
-                }
-            };
-            let halt = halts(edge.to).then(|| Symbol::new(self.name(edge.to)));
-            Some((
-                read,
-                Action {
-                    write: Symbol::new(&write),
-                    movement,
-                    halt,
-                },
-            ))
-        };
-        let table = self.table(reader, "read/write move", |node| !halts(node), symbols)?;
-        Ok(Turing {
-            problem_alphabet: self.extra_symbols(),
-            ..table.into()
-        }
-        .into())
-    }
-
-    fn table<O: Label>(
-        &self,
-        reader: &Reader,
-        form: &str,
-        is_running: impl Fn(usize) -> bool,
-        symbols: impl Fn(&Edge) -> Option<(Vec<String>, O)>,
-    ) -> Result<Automaton<(), O>, ReadError> {
-        let [start] = self.starts[..] else {
-            return Err(self.error(
-                self.graph.nodes[self.starts[1]].offset,
-                "this is a second start state, and only an acceptor may have several",
-            ));
-        };
-        let mut builder = Builder::new(self.name(start));
-        self.states()
-            .filter(|&(node, _)| is_running(node))
-            .for_each(|(node, _)| builder.label(self.name(node), ()));
-        if !self.graph.attributes.is(KIND, Kind::Turing.keyword()) {
-            self.extra_symbols()
-                .unwrap_or_default()
-                .iter()
-                .for_each(|&symbol| builder.symbol(symbol));
-        }
-        for edge in &self.edges {
-            let (inputs, output) = symbols(edge).ok_or_else(|| self.error(edge.offset, format!("expected a label of the form `{form}`; if this is an acceptor, give `kind: \"dfa\"`")))?;
-            let from = builder.state(self.name(edge.from));
-            let to = if is_running(edge.to) {
-                builder.state(self.name(edge.to))
-            } else {
-                0
-            };
-            for input in inputs {
-                if let Err(clash) = builder.rule(from, Symbol::new(&input), output, to, edge.offset)
-                    && !clash.is_repeat
-                {
-                    let (state, first) = (
-                        quoted(self.name(edge.from)),
-                        lines::number_at(self.source, clash.first),
-                    );
-                    return Err(self.error(edge.offset, format!("state {state} has another transition on {}, on line {first}, and ilp cannot run a nondeterministic transducer", quoted(&input))));
-                }
-            }
-        }
-        Ok(builder.finish(reader.budget)?)
-    }
-}
-
-fn is_accepting(node: &Attributes) -> bool {
-    node.is("shape", "doublecircle")
-        || node.is("shape", "doubleoctagon")
-        || node.is("peripheries", "2")
 }

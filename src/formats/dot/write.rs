@@ -1,12 +1,16 @@
 //! A machine as DOT, one edge for each transition, as AALpy and LearnLib exchange it.
 
+use std::fmt::{self, Write};
+
 use petgraph::dot::{Config, Dot};
 use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
+use petgraph::visit::EdgeRef;
 
-use super::{ALPHABET, EXACT, KIND};
-use crate::automata::{Machine, Rule, Target};
-use crate::base::{Alphabet, Symbol};
+use super::{ALPHABET, EXACT, FIRST_OUTPUT, KIND, peers};
+use crate::automata::{Machine, Rule, State, Target};
+use crate::base::{Alphabet, Budget, Failure, Stop, Symbol};
 use crate::draw::dot_escaped as escaped;
+use crate::formats::{Content, Writer};
 
 /// An attribute that holds `texts` as JSON, which no reader trims or splits.
 fn exact(key: &str, texts: &[String]) -> String {
@@ -35,36 +39,59 @@ fn labelled(label: &str, parts: &[String], is_split: bool) -> String {
     }
 }
 
-fn edge_attributes(machine: &Machine, rule: Rule) -> String {
-    let texts = machine.rule_texts(rule);
-    let parts = &texts[1..texts.len() - 1];
-    labelled(&rule.to_string(), parts, parts.len() > 1)
+fn edge_attributes(rule: Rule) -> String {
+    let symbols = [Some(rule.read), rule.write].into_iter().flatten();
+    let parts: Vec<String> = symbols
+        .map(|symbol| symbol.to_string())
+        .chain(rule.movement.map(|movement| movement.to_string()))
+        .collect();
+    labelled(&rule.to_string(), &parts, parts.len() > 1)
 }
 
-pub fn write(machine: &Machine) -> String {
-    let mut graph = DiGraph::<String, String>::new();
-    let mut add_node = |name: String, is_final: bool| {
-        let shape = if is_final { "doublecircle" } else { "circle" };
-        graph.add_node(format!(
-            "{} shape=\"{shape}\"",
-            labelled(&name, std::slice::from_ref(&name), false)
-        ))
+/// Takes petgraph's lines, and puts an `s` before the numerals that it names nodes by, since
+/// LearnLib cannot parse those.
+struct Lines<'a> {
+    budget: &'a Budget,
+    text: String,
+    /// Begun, and not yet in `text`.
+    line: String,
+    count: usize,
+    stop: Option<Stop>,
+}
+
+impl Write for Lines<'_> {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        self.line.push_str(piece);
+        if !piece.ends_with('\n') {
+            return Ok(());
+        }
+        let (nodes, attributes) = self.line.split_once(" [").ok_or(fmt::Error)?;
+        for (before, node) in ["    s", " -> s"]
+            .into_iter()
+            .zip(nodes.trim_start().split(" -> "))
+        {
+            self.text.extend([before, node]);
+        }
+        self.text.extend([" [", attributes.trim_start()]);
+        self.line.clear();
+        self.count += 1;
+        self.stop = self.budget.poll_at(self.count).err();
+        self.stop.is_none().ok_or(fmt::Error)
+    }
+}
+
+pub fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
+    let (machine, budget) = (content.machine()?, writer.budget);
+    let (halting, first_output) = match machine {
+        Machine::Dfa(_) => (Alphabet::default(), None),
+        Machine::Mealy(mealy) => (Alphabet::default(), mealy.first_output()),
+        Machine::Turing(turing) => (turing.halting_states(), None),
     };
-    machine
-        .states()
-        .for_each(|state| _ = add_node(machine.name(state), machine.is_accepting(state)));
-    let read: Alphabet = machine.rules().map(|rule| rule.read).collect();
-    let (halting, alphabet) = match machine {
-        Machine::Turing(turing) => (turing.halting_states(), turing.problem_alphabet.as_ref()),
-        _ => (
-            Alphabet::default(),
-            Some(machine.alphabet()).filter(|&alphabet| *alphabet != read),
-        ),
-    };
-    halting
-        .iter()
-        .for_each(|name| _ = add_node(name.to_string(), true));
-    for rule in machine.rules() {
+    let mut graph = DiGraph::<(), Symbol>::new();
+    (0..machine.n_states() + halting.len()).for_each(|_| _ = graph.add_node(()));
+    let mut is_read = vec![false; machine.alphabet().len()];
+    for (number, rule) in machine.rules().enumerate() {
+        budget.poll_at(number)?;
         let to = match rule.to {
             Target::State(state) => state as usize,
             Target::Halt(name) => machine.n_states() + halting.column(name).unwrap_or_default(),
@@ -72,24 +99,64 @@ pub fn write(machine: &Machine) -> String {
         graph.add_edge(
             NodeIndex::new(rule.from as usize),
             NodeIndex::new(to),
-            edge_attributes(machine, rule),
+            rule.read,
         );
+        is_read[machine.alphabet().column(rule.read).unwrap_or_default()] = true;
     }
+
+    let kind = machine.kind().keyword();
+    let mut text = format!("digraph machine {{\n    rankdir=LR\n    {KIND}={kind}\n");
+    let alphabet = match machine {
+        Machine::Turing(turing) => turing.problem_alphabet.as_ref(),
+        Machine::Dfa(_) | Machine::Mealy(_) => is_read.contains(&false).then(|| machine.alphabet()),
+    };
+    let stored = [
+        (ALPHABET, alphabet.map(|it| it.to_vec())),
+        (FIRST_OUTPUT, first_output.map(|it| vec![it])),
+    ];
+    for (key, symbols) in stored {
+        if let Some(symbols) = symbols {
+            let texts: Vec<String> = symbols.iter().map(Symbol::to_string).collect();
+            let _ = writeln!(text, "    {}", exact(key, &texts));
+        }
+    }
+    writer.notes.extend(peers::notes(budget, machine)?);
+    writer.notes.extend(first_output.map(|output| {
+        format!("other tools read it as a Mealy machine, without the first output, {output:?}")
+    }));
+
     // AALpy cannot read petgraph's own `label = "a"`, so labels go through the attribute getters.
     let config = [
         Config::GraphContentOnly,
         Config::NodeNoLabel,
         Config::EdgeNoLabel,
     ];
-    let edge = |_, edge: EdgeReference<String>| edge.weight().clone();
-    let node = |_, (_, attributes): (NodeIndex, &String)| attributes.clone();
-    let body = Dot::with_attr_getters(&graph, &config, &edge, &node);
-    let texts = |alphabet: &Alphabet| alphabet.iter().map(Symbol::to_string).collect::<Vec<_>>();
-    let alphabet = alphabet
-        .map(|alphabet| format!("    {}\n", exact(ALPHABET, &texts(alphabet))))
-        .unwrap_or_default();
-    let kind = machine.kind().keyword();
-    format!(
-        "digraph machine {{\n    rankdir=LR\n    {KIND}={kind}\n{alphabet}{body}    __start0 [label=\"\" shape=\"none\"]\n    __start0 -> 0\n}}\n"
+    let edge = |_, edge: EdgeReference<Symbol>| {
+        let rule = machine.rule(edge.source().index() as State, *edge.weight());
+        rule.map_or_default(edge_attributes)
+    };
+    let node = |_, (node, _): (NodeIndex, &())| {
+        let state = node.index() as State;
+        let (name, is_final) = match node.index().checked_sub(machine.n_states()) {
+            Some(position) => (halting[position].to_string(), true),
+            None => (machine.name(state), machine.is_accepting(state)),
+        };
+        let shape = if is_final { "doublecircle" } else { "circle" };
+        let label = labelled(&name, std::slice::from_ref(&name), false);
+        format!("{label} shape=\"{shape}\"")
+    };
+    let mut lines = Lines {
+        budget,
+        text,
+        line: String::new(),
+        count: 0,
+        stop: None,
+    };
+    write!(
+        lines,
+        "{:?}",
+        Dot::with_attr_getters(&graph, &config, &edge, &node)
     )
+    .map_err(|error| lines.stop.map_or(error.to_string().into(), Failure::from))?;
+    Ok(lines.text + "    __start0 [label=\"\" shape=\"none\"]\n    __start0 -> s0\n}\n")
 }

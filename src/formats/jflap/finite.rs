@@ -1,166 +1,215 @@
-//! JFLAP's finite automata, whose labels people use in several ways, and its transducers.
+//! JFLAP's finite automata, whose labels people use in several ways, its transducers and its
+//! regular expressions.
 
-use indexmap::IndexSet;
-
-use super::structure::{Structure, text};
-use crate::automata::Builder;
+use super::structure::{Kind, Label, Structure};
+use crate::automata::regex::{Regex, Textbook};
+use crate::automata::{Machine, State};
+use crate::base::text::quoted;
 use crate::base::{Limit, Symbol};
-use crate::formats::acceptor::Acceptor;
-use crate::formats::{Content, Labels, ReadError, Reader};
+use crate::formats::acceptor::{
+    Arrow, Diagram, Path, as_moore, note_once, output_symbol, relabelled, spelt_out,
+};
+use crate::formats::{Advised, Labels, ReadError, Reader};
 
 /// JFLAP's `[a-z]`.
 fn range(label: &str) -> Option<std::ops::RangeInclusive<char>> {
-    match label.chars().collect::<Vec<_>>()[..] {
+    match label.chars().take(6).collect::<Vec<_>>()[..] {
         ['[', first, '-', last, ']'] => Some(first..=last),
         _ => None,
     }
 }
 
-/// The parts of `a, b`, or else the whole.
-fn parts(label: &str) -> Vec<&str> {
-    let parts: Vec<&str> = label.split(',').map(str::trim).collect();
-    if parts.contains(&"") {
-        vec![label]
-    } else {
-        parts
-    }
+/// What a label reads.
+enum Input<'a> {
+    Symbol(Symbol),
+    Letters(&'a str),
 }
 
-pub fn acceptor(reader: &mut Reader, structure: &Structure) -> Result<Content, ReadError> {
-    let mut acceptor = Acceptor::default();
-    acceptor.extra_symbols = structure.alphabet().unwrap_or_default();
-    for (number, state) in structure.states.iter().enumerate() {
-        acceptor.state(&state.name, number == structure.start, state.is_final);
+/// Notes how a label was read, and the value of `labels` that reads it otherwise.
+fn note(reader: &mut Reader, taken: &str, other: &str, effect: &str) {
+    let advice = reader.advice("labels", Advised::Text(other));
+    note_once(reader, &format!("{taken}; {advice} {effect}"));
+}
+
+/// Any one of these takes the transition.
+fn inputs<'a>(reader: &mut Reader, structure: &Structure, label: &'a Label) -> Vec<Input<'a>> {
+    if let Some(symbol) = label.exact {
+        return vec![Input::Symbol(symbol)];
     }
     let chosen = reader
         .options
         .labels
         .or(structure.is_literal.then_some(Labels::Symbols));
-    let is_lambda = |part: &str| chosen.is_none() && ["λ", "ε"].contains(&part);
-    // Where some labels are letters, the longer ones are strings of them.
-    let has_letters = structure
-        .transitions
-        .iter()
-        .flat_map(|&(node, ..)| parts(text(node, "read")))
-        .any(|part| part.chars().count() == 1 && !is_lambda(part));
-    let reading = chosen.unwrap_or(if has_letters {
-        Labels::Strings
-    } else {
-        Labels::Symbols
-    });
-    let mut notes = IndexSet::new();
-    let mut n_moves = 0;
-    for &(node, from, to) in &structure.transitions {
-        let label = text(node, "read");
-        let parts = if matches!(chosen, None | Some(Labels::Lists)) {
-            parts(label)
-        } else {
-            vec![label]
-        };
-        notes.extend((parts.len() > 1).then_some("a label such as `a,b` was read as \"a or b\"; `labels: \"strings\"` reads it letter by letter, as JFLAP does"));
-        for part in parts {
-            let paths: Vec<Vec<Symbol>> = match range(part) {
-                Some(letters) if chosen != Some(Labels::Symbols) => {
-                    letters.map(|letter| vec![letter.into()]).collect()
-                }
-                _ if part.is_empty() => vec![Vec::new()],
-                _ if is_lambda(part) => {
-                    notes.insert("the label λ or ε was read as the empty word; `labels: \"strings\"` reads it as a letter, as JFLAP does");
-                    vec![Vec::new()]
-                }
-                _ => {
-                    let (path, note) = match reading {
-                        Labels::Symbols | Labels::Lists => (
-                            vec![Symbol::new(part)],
-                            "each longer label was read as one symbol; `labels: \"strings\"` reads it letter by letter, as JFLAP does",
-                        ),
-                        Labels::Strings => (
-                            part.chars().map(Symbol::from).collect(),
-                            "each longer label was read letter by letter, as JFLAP does; `labels: \"symbols\"` reads it as one symbol",
-                        ),
-                    };
-                    notes.extend((chosen.is_none() && part.chars().count() > 1).then_some(note));
-                    vec![path]
-                }
-            };
-            for path in paths {
-                n_moves += 1;
-                reader.budget.count(Limit::Items, n_moves)?;
-                acceptor.connect_by(structure.name(from), &path, structure.name(to));
-            }
-        }
+    let separators: &[char] = match chosen {
+        None => &[','],
+        Some(Labels::Lists) => &[',', '|'],
+        Some(Labels::Symbols | Labels::Strings) => &[],
+    };
+    let mut parts: Vec<&str> = label.read.split(separators).map(str::trim).collect();
+    if parts.len() < 2 || parts.contains(&"") {
+        parts = vec![&label.read];
+    } else if chosen.is_none() {
+        note(
+            reader,
+            "a label such as `a,b` was read as \"a or b\"",
+            "strings",
+            "reads it letter by letter, as JFLAP does",
+        );
     }
-    reader.notes.extend(notes.into_iter().map(String::from));
-    Ok(Content::Machine(acceptor.finish(reader)?.into()))
+    let is_acceptor = structure.kind == Kind::Acceptor;
+    let mut inputs = Vec::new();
+    for part in parts {
+        if let Some(letters) =
+            range(part).filter(|_| is_acceptor && chosen != Some(Labels::Symbols))
+        {
+            inputs.extend(letters.map(|letter| Input::Symbol(letter.into())));
+            continue;
+        }
+        inputs.push(match chosen {
+            _ if part.is_empty() => Input::Letters(""),
+            None | Some(Labels::Lists) if is_acceptor && ["λ", "ε", "ɛ", "ϵ"].contains(&part) =>
+            {
+                note(
+                    reader,
+                    "the label λ or ε was read as the empty word",
+                    "strings",
+                    "reads it as a letter, as JFLAP does",
+                );
+                Input::Letters("")
+            }
+            Some(Labels::Symbols | Labels::Lists) => Input::Symbol(Symbol::new(part)),
+            Some(Labels::Strings) => Input::Letters(part),
+            None => {
+                note_doubts(reader, part, is_acceptor);
+                Input::Letters(part)
+            }
+        });
+    }
+    inputs
+}
+
+fn note_doubts(reader: &mut Reader, letters: &str, is_acceptor: bool) {
+    if letters.trim() != letters {
+        let is_noted = reader.notes.iter().any(|note| note.contains(STRAY_BLANK));
+        let label = quoted(letters);
+        reader
+            .notes
+            .extend((!is_noted).then(|| format!("the label {label} {STRAY_BLANK}")));
+    }
+    if letters.trim().chars().count() > 1 {
+        note(
+            reader,
+            "each longer label was read letter by letter, as JFLAP does",
+            "symbols",
+            "reads it as one symbol",
+        );
+    }
+    if is_acceptor && letters.contains('[') {
+        note_once(
+            reader,
+            "a `[` that begins no range such as `[a-z]` was read as a letter, which JFLAP cannot do",
+        );
+    }
+}
+
+const STRAY_BLANK: &str = "has a blank at one end, which is a letter, as it is in JFLAP";
+
+/// Calls `build` with the diagram that has these arrows.
+fn with_diagram<T>(
+    structure: &Structure,
+    arrows: &[Arrow],
+    build: impl FnOnce(&Diagram) -> T,
+) -> T {
+    build(&Diagram {
+        name: &|state| (&*structure.state(state).name).into(),
+        n_states: structure.states.len(),
+        starts: &[structure.start],
+        arrows,
+        extra_symbols: structure.alphabet.clone().unwrap_or_default(),
+    })
+}
+
+pub fn acceptor(reader: &mut Reader, structure: &Structure) -> Result<Machine, ReadError> {
+    let (mut paths, mut n_paths) = (Vec::<Vec<Path<()>>>::new(), 0);
+    for label in &structure.labels {
+        let inputs = inputs(reader, structure, label);
+        n_paths += inputs.len();
+        reader.budget.allow(Limit::Items, n_paths)?;
+        reader.budget.poll()?;
+        let path = |input| match input {
+            Input::Symbol(symbol) => vec![(symbol, ())],
+            Input::Letters(text) => text.chars().map(|letter| (letter.into(), ())).collect(),
+        };
+        paths.push(inputs.into_iter().map(path).collect());
+    }
+    if structure.labels.iter().any(|label| !label.write.is_empty()) {
+        reader
+            .notes
+            .push("its type is `fa`, so what its transitions write was passed over".into());
+    }
+    let accepts = |state: State| structure.state(state).is_final;
+    let build = |diagram: &Diagram| diagram.acceptor(reader, accepts, &paths);
+    Ok(with_diagram(structure, &structure.arrows, build)?.into())
 }
 
 /// A Moore machine's transition gives the output of the state that it enters.
-pub fn transducer(reader: &mut Reader, structure: &Structure) -> Result<Content, ReadError> {
-    let mut builder = Builder::<(), Symbol, usize>::new(structure.name(structure.start));
-    structure
-        .states
+pub fn transducer(reader: &mut Reader, structure: &Structure) -> Result<Machine, ReadError> {
+    let is_moore = structure.kind == Kind::Moore;
+    if let Some(arrow) = structure
+        .arrows
         .iter()
-        .for_each(|state| builder.label(&state.name, ()));
-    structure
-        .alphabet()
-        .unwrap_or_default()
-        .iter()
-        .for_each(|&symbol| builder.symbol(symbol));
-    let is_moore = structure.kind == "moore";
-    let (mut has_silent, mut has_lists) = (false, false);
-    for &(node, from, to) in &structure.transitions {
-        let read = Some(text(node, "read"))
-            .filter(|read| !read.is_empty())
-            .ok_or_else(|| {
-                structure.error(
-                    node,
-                    "a transition of a Mealy or Moore machine must read a symbol",
-                )
-            })?;
-        let output = if is_moore {
-            text(structure.states[to].node, "output")
-        } else {
-            text(node, "transout")
-        };
-        has_silent |= output.is_empty();
-        let (source, target) = (
-            builder.state(structure.name(from)),
-            builder.state(structure.name(to)),
-        );
-        let output = Symbol::new(if output.is_empty() { "λ" } else { output });
-        let reads = if structure.is_literal || reader.options.labels.is_some() {
-            vec![read]
-        } else {
-            parts(read)
-        };
-        has_lists |= reads.len() > 1;
-        for read in reads {
-            if let Err(clash) = builder.rule(
-                source,
-                Symbol::new(read),
-                output,
-                target,
-                structure.line(node),
-            ) && !clash.is_repeat
-            {
-                return Err(structure.error(
-                    node,
-                    format!(
-                        "state {} has a transition on `{read}` on line {} already",
-                        structure.name(from),
-                        clash.first
-                    ),
-                ));
-            }
-        }
+        .find(|it| structure.label(it).read.is_empty())
+    {
+        return Err(structure.error(
+            arrow.offset,
+            "a transition of a Mealy or Moore machine must read a symbol",
+        ));
     }
-    reader.notes.extend(has_lists.then(|| "a label such as `a,b` was read as \"a or b\"; `labels: \"symbols\"` reads it as one symbol".into()));
-    reader
-        .notes
-        .extend(has_silent.then(|| "an empty output was read as the symbol λ".into()));
-    reader.notes.extend(is_moore.then(|| {
-        "it is a Moore machine, so each transition gives the output of the state that it enters"
-            .into()
-    }));
-    Ok(Content::Machine(builder.finish(reader.budget)?.into()))
+    let (arrows, pairs) = relabelled(reader, &structure.arrows, |arrow| {
+        let output = if is_moore {
+            &structure.state(arrow.to).output
+        } else {
+            &structure.label(arrow).write
+        };
+        (arrow.label, &**output)
+    })?;
+    let (mut paths, mut has_strings) = (Vec::new(), false);
+    for (number, (label, output)) in pairs.into_iter().enumerate() {
+        reader.budget.poll_at(number)?;
+        let inputs = inputs(reader, structure, &structure.labels[label as usize]);
+        let path = |input| match input {
+            Input::Symbol(symbol) => vec![(symbol, output_symbol(reader, output))],
+            Input::Letters(text) => {
+                has_strings |= text.chars().count() > 1;
+                spelt_out(reader, text, output)
+            }
+        };
+        paths.push(inputs.into_iter().map(path).collect());
+    }
+    let advice = reader.advice("labels", Advised::Text("symbols"));
+    let advice = has_strings.then(|| format!("; {advice} reads each label as one symbol"));
+    let build = |diagram: &Diagram| diagram.transducer(reader, &paths, &advice.unwrap_or_default());
+    let mealy = with_diagram(structure, &arrows, build)?;
+    Ok(Machine::from(if is_moore {
+        as_moore(reader, mealy, &structure.state(structure.start).output)
+    } else {
+        mealy.with_first_output(structure.first_output)
+    }))
+}
+
+pub fn expression(reader: &mut Reader, structure: &Structure) -> Result<Machine, ReadError> {
+    let (text, offset) = &structure.expression;
+    let regex = Regex::parse_textbook(text, Textbook::Jflap)
+        .map_err(|message| structure.error(*offset, message))?;
+    if text.contains(char::is_whitespace) {
+        reader
+            .notes
+            .push("the expression has a blank, which is a letter, as it is in JFLAP".into());
+    }
+    if text.contains(['|', '∪', '?', '[']) {
+        reader.notes.push("in JFLAP's expressions only `+`, `*`, `!` and round brackets are operators, so `|`, `∪`, `?` and `[` are letters".into());
+    }
+    Ok(regex
+        .compile(reader.budget, structure.alphabet.as_ref())?
+        .into())
 }

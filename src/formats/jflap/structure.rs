@@ -1,156 +1,342 @@
 //! What every kind of JFLAP machine has: states, and transitions between them.
 
-use indexmap::IndexMap;
-use roxmltree::{Document, Node};
-use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::xml::{self, Element};
+use super::{EXACT, version8};
+use crate::automata;
+use crate::base::text::listed;
 use crate::base::{Alphabet, Symbol};
-use crate::formats::ReadError;
+use crate::formats::acceptor::Arrow;
+use crate::formats::{ReadError, Reader, lines};
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Acceptor,
+    Mealy,
+    Moore,
+    Turing,
+    Expression,
+}
+
+#[derive(Default)]
 pub struct Structure<'a> {
-    pub kind: &'a str,
-    pub root: Node<'a, 'a>,
+    source: &'a str,
+    pub kind: Kind,
     pub states: Vec<State<'a>>,
-    pub start: usize,
-    /// Each with its source and its target.
-    pub transitions: Vec<(Node<'a, 'a>, usize, usize)>,
+    pub start: automata::State,
+    pub arrows: Vec<Arrow>,
+    pub labels: IndexSet<Label<'a>, FxBuildHasher>,
     /// It was saved by ilp, so each label is one symbol, exactly as it stands.
     pub is_literal: bool,
-    line_starts: Vec<usize>,
-    lines_above: usize,
+    /// JFLAP 7 declares none, so ilp saves it in an element of its own.
+    pub alphabet: Option<Alphabet>,
+    pub first_output: Option<Symbol>,
+    pub expression: (Cow<'a, str>, u32),
+    /// The state that each id names. Until all is read, arrows join ids, since they may come first.
+    ids: IndexMap<Cow<'a, str>, Option<automata::State>, FxBuildHasher>,
+    unknown_elements: IndexSet<&'a str>,
 }
 
 pub struct State<'a> {
-    pub node: Node<'a, 'a>,
     /// Differs from every other state's.
-    pub name: String,
+    pub name: Cow<'a, str>,
+    pub is_initial: bool,
     pub is_final: bool,
+    /// A Moore machine's.
+    pub output: Cow<'a, str>,
+    pub offset: u32,
 }
 
-pub fn child<'a>(node: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
-    node.children().find(|child| child.has_tag_name(name))
+#[derive(Default, PartialEq, Eq, Hash)]
+pub struct Label<'a> {
+    pub read: Cow<'a, str>,
+    /// The one symbol that `read` stands for, where the file says so.
+    pub exact: Option<Symbol>,
+    /// A Mealy machine's output, or what a Turing machine writes.
+    pub write: Cow<'a, str>,
+    pub movement: Cow<'a, str>,
 }
 
-/// Empty if the child is missing.
-pub fn text<'a>(node: Node<'a, 'a>, name: &str) -> &'a str {
-    child(node, name)
-        .and_then(|child| child.text())
-        .unwrap_or_default()
+const STATE_PARTS: [&str; 8] = [
+    "x", "y", "name", "label", "initial", "final", "output", "tag",
+];
+const TRANSITION_PARTS: [&str; 10] = [
+    "from", "to", "read", "write", "move", "transout", "controlx", "controly", "x", "y",
+];
+
+fn trimmed(text: Cow<str>) -> Cow<str> {
+    match text {
+        Cow::Borrowed(text) => text.trim().into(),
+        Cow::Owned(text) => text.trim().to_owned().into(),
+    }
 }
 
 impl<'a> Structure<'a> {
-    pub fn new(document: &'a Document<'a>, lines_above: usize) -> Result<Structure<'a>, ReadError> {
-        let root = document.root_element();
+    pub fn new(reader: &mut Reader<'a>) -> Result<Structure<'a>, ReadError> {
         let mut structure = Structure {
-            kind: text(root, "type").trim(),
-            root,
-            states: Vec::new(),
-            start: 0,
-            transitions: Vec::new(),
-            is_literal: child(root, "ilp").is_some(),
-            line_starts: document
-                .input_text()
-                .match_indices('\n')
-                .map(|(offset, _)| offset + 1)
-                .collect(),
-            lines_above,
+            source: reader.text,
+            ..Structure::default()
         };
-        let held = match structure.kind {
-            "fa" | "mealy" | "moore" | "turing" | "turingbb" => None,
-            "pda" => Some("a pushdown automaton".into()),
-            "re" => Some("a regular expression".into()),
-            "" => Some("no <type>".into()),
-            kind => Some(format!("a {kind}")),
-        };
-        if let Some(held) = held {
-            let message = format!(
-                "the file holds {held}; ilp reads JFLAP's finite automata and its Mealy, Moore and Turing machines"
-            );
-            return Err(structure.error(child(root, "type").unwrap_or(root), message));
+        let mut blocks = Vec::new();
+        let root = xml::parse(reader.budget, reader.text, |ancestors, element| {
+            let (is_ours, root) = match ancestors {
+                [root] => (true, root),
+                [root, parent] => (parent.name == "automaton", root),
+                _ => return Ok(false),
+            };
+            match element.name {
+                "type" if ancestors.len() == 1 && root.child("type").is_none() => {
+                    structure.kind = structure.kind_of(element.text.trim(), element)?;
+                    return Ok(false);
+                }
+                // Several tapes make for several <read>s, which should not be blamed.
+                "tapes" if is_ours => structure.check_tapes(element)?,
+                "state" | "block" if is_ours => {
+                    blocks.extend(
+                        element
+                            .child("tag")
+                            .map(|tag| (tag.text.clone(), element.offset)),
+                    );
+                    structure.take_state(element)?
+                }
+                "transition" if is_ours => structure.take_transition(element)?,
+                _ => return Ok(false),
+            }
+            Ok(true)
+        })?;
+        match root.child("type") {
+            Some(_) => structure.take_rest(&root, &blocks)?,
+            None if root.attribute("type").is_some() => version8::gather(&mut structure, &root)?,
+            None => drop(structure.kind_of("", &root)?),
         }
-        structure.gather(child(root, "automaton").unwrap_or(root))?;
+        if structure.kind != Kind::Expression {
+            structure.finish(reader, root.child("automaton").unwrap_or(&root).offset)?;
+        }
         Ok(structure)
     }
 
-    fn gather(&mut self, automaton: Node<'a, 'a>) -> Result<(), ReadError> {
-        let (mut ids, mut names, mut start) = (IndexMap::new(), FxHashSet::default(), None);
-        for node in automaton
-            .children()
-            .filter(|node| node.has_tag_name("state") || node.has_tag_name("block"))
-        {
-            let id = node
-                .attribute("id")
-                .ok_or_else(|| self.error(node, "the state has no id"))?
-                .trim();
-            if ids.insert(id, ()).is_some() {
-                return Err(self.error(node, format!("two states have the id {id}")));
-            }
-            let inner = child(node, "tag").and_then(|tag| child(automaton, tag.text()?.trim()));
-            if inner.is_some_and(|inner| inner.first_element_child().is_some()) {
-                return Err(self.error(node, "this block is a sub-machine, which ilp cannot run"));
-            }
-            if child(node, "initial").is_some() && start.replace(self.states.len()).is_some() {
-                return Err(self.error(node, "this is a second initial state"));
-            }
-            let mut name = node
-                .attribute("name")
-                .filter(|name| !name.is_empty())
-                .map_or_else(|| format!("q{id}"), String::from);
-            while !names.insert(name.clone()) {
-                name = format!("{name}#{id}");
-            }
-            self.states.push(State {
-                node,
-                name,
-                is_final: child(node, "final").is_some(),
-            });
+    pub fn kind_of(&self, name: &str, element: &Element) -> Result<Kind, ReadError> {
+        let held = match name {
+            "fa" | "fsa" => return Ok(Kind::Acceptor),
+            "mealy" | "mealy_machine" => return Ok(Kind::Mealy),
+            "moore" | "moore_machine" => return Ok(Kind::Moore),
+            "turing" | "turingbb" => return Ok(Kind::Turing),
+            "re" | "regex" => return Ok(Kind::Expression),
+            "pda" => "a pushdown automaton".into(),
+            "block_tm" => "a Turing machine of sub-machines".into(),
+            "" => "no <type>".into(),
+            kind => format!("a {kind}"),
+        };
+        Err(self.error(element.offset, format!(
+            "the file holds {held}; ilp reads JFLAP's finite automata and regular expressions, and its Mealy, Moore and Turing machines"
+        )))
+    }
+
+    pub fn check_tapes(&self, tapes: &Element) -> Result<(), ReadError> {
+        match tapes.text.trim() {
+            "" | "1" => Ok(()),
+            count => Err(self.error(
+                tapes.offset,
+                format!("this Turing machine has {count} tapes, and ilp runs only those with one"),
+            )),
         }
-        self.start = start.ok_or_else(|| self.error(automaton, "no state is marked as initial"))?;
-        for node in automaton
-            .children()
-            .filter(|node| node.has_tag_name("transition"))
-        {
-            let end = |tag: &str| {
-                let id = text(node, tag).trim();
-                ids.get_index_of(id).ok_or_else(|| {
-                    self.error(
-                        child(node, tag).unwrap_or(node),
-                        format!("<{tag}> names the state `{id}`, but no state has that id"),
-                    )
-                })
-            };
-            let (from, to) = (end("from")?, end("to")?);
-            self.transitions.push((node, from, to));
+    }
+
+    fn take_state(&mut self, element: &Element<'a>) -> Result<(), ReadError> {
+        self.note_unknown(element, &STATE_PARTS);
+        let id = element.attribute("id");
+        let id = id.ok_or_else(|| self.error(element.offset, "the state has no id"))?;
+        let name = element.child("name").map(|name| &name.text);
+        let state = State {
+            name: name
+                .or(element.attribute("name"))
+                .cloned()
+                .unwrap_or_default(),
+            is_initial: element.child("initial").is_some(),
+            is_final: element.child("final").is_some(),
+            output: element.text_of("output"),
+            offset: element.offset,
+        };
+        self.add_state(id.clone(), state)
+    }
+
+    fn take_transition(&mut self, element: &Element<'a>) -> Result<(), ReadError> {
+        self.note_unknown(element, &TRANSITION_PARTS);
+        let mut reads = element.children.iter().filter(|child| child.name == "read");
+        let (read, second) = (reads.next(), reads.next());
+        if let Some(second) = second {
+            return Err(self.error(
+                second.offset,
+                "the transition has a second <read>, as if for a second tape",
+            ));
+        }
+        let is_block = element.attribute("block").is_some_and(|it| it == "true");
+        let (write, movement) = match element.child("transout") {
+            // Between blocks, a transition only tests the cell.
+            _ if is_block => ("~".into(), "S".into()),
+            Some(output) => (output.text.clone(), Cow::default()),
+            None => (element.text_of("write"), element.text_of("move")),
+        };
+        let label = Label {
+            read: element.text_of("read"),
+            exact: read
+                .and_then(|read| read.attribute(EXACT))
+                .map(|text| Symbol::new(text)),
+            write,
+            movement,
+        };
+        self.add_arrow(
+            [element.text_of("from"), element.text_of("to")],
+            label,
+            element.offset,
+        );
+        Ok(())
+    }
+
+    fn take_rest(
+        &mut self,
+        root: &Element<'a>,
+        blocks: &[(Cow<str>, u32)],
+    ) -> Result<(), ReadError> {
+        let automaton = root.child("automaton").unwrap_or(root);
+        let filled = automaton
+            .children
+            .iter()
+            .chain(&root.children)
+            .filter(|it| !it.children.is_empty());
+        let filled: FxHashSet<&str> = filled.map(|element| element.name).collect();
+        if let Some(&(_, offset)) = blocks.iter().find(|(tag, _)| filled.contains(tag.trim())) {
+            return Err(self.error(offset, "this block is a sub-machine, which ilp cannot run"));
+        }
+        if blocks.is_empty() {
+            for element in [root, automaton] {
+                self.note_unknown(element, &["type", "automaton", "note", "expression", "ilp"]);
+            }
+        }
+        let expression = root.child("expression").unwrap_or(root);
+        self.expression = (root.text_of("expression"), expression.offset);
+        if let Some(own) = root.child("ilp") {
+            self.is_literal = true;
+            self.alphabet = own.child("alphabet").map(symbols);
+            self.first_output = own.child("first").map(|first| Symbol::new(&first.text));
         }
         Ok(())
     }
 
-    pub fn line(&self, node: Node) -> usize {
-        self.lines_above
-            + 1
-            + self
-                .line_starts
-                .partition_point(|&start| start <= node.range().start)
+    fn note_unknown(&mut self, element: &Element<'a>, known: &[&str]) {
+        let names = element.children.iter().map(|child| child.name);
+        self.unknown_elements
+            .extend(names.filter(|name| !known.contains(name)));
     }
 
-    pub fn error(&self, node: Node, message: impl Into<String>) -> ReadError {
-        ReadError::at(self.line(node), message)
+    pub fn add_state(&mut self, id: Cow<'a, str>, mut state: State<'a>) -> Result<(), ReadError> {
+        let id = trimmed(id);
+        if state.name.is_empty() {
+            state.name = format!("q{id}").into();
+        }
+        let number = self.states.len() as automata::State;
+        if self
+            .ids
+            .insert(id.clone(), Some(number))
+            .flatten()
+            .is_some()
+        {
+            return Err(self.error(state.offset, format!("two states have the id {id}")));
+        }
+        self.states.push(state);
+        Ok(())
     }
 
-    pub fn name(&self, state: usize) -> &str {
-        &self.states[state].name
+    pub fn add_arrow(&mut self, ids: [Cow<'a, str>; 2], label: Label<'a>, offset: u32) {
+        let [from, to] = ids.map(|id| {
+            let entry = self.ids.entry(trimmed(id));
+            let index = entry.index();
+            entry.or_default();
+            index as u32
+        });
+        let label = self.labels.insert_full(label).0 as u32;
+        self.arrows.push(Arrow {
+            from,
+            to,
+            label,
+            offset,
+        });
     }
 
-    /// JFLAP declares none, so ilp saves it in an element of its own.
-    pub fn alphabet(&self) -> Option<Alphabet> {
-        let symbols = child(child(self.root, "ilp")?, "alphabet")?
-            .children()
-            .filter(Node::is_element);
-        Some(
-            symbols
-                .filter_map(|symbol| symbol.text())
-                .map(Symbol::new)
-                .collect(),
-        )
+    fn finish(&mut self, reader: &mut Reader, offset: u32) -> Result<(), ReadError> {
+        let mut initial = (0..)
+            .zip(&self.states)
+            .filter(|(_, state)| state.is_initial);
+        self.start = match (initial.next(), initial.next()) {
+            (Some((only, _)), None) => only,
+            (None, _) => return Err(self.error(offset, "no state is marked as initial")),
+            (_, Some((_, second))) => {
+                return Err(self.error(second.offset, "this is a second initial state"));
+            }
+        };
+        let ids = std::mem::take(&mut self.ids);
+        for position in 0..self.arrows.len() {
+            reader.budget.poll_at(position)?;
+            let arrow = self.arrows[position];
+            let state = |tag: &str, index: u32| {
+                ids[index as usize].ok_or_else(|| {
+                    let id = &ids.keys()[index as usize];
+                    self.error(
+                        arrow.offset,
+                        format!("<{tag}> names the state `{id}`, but no state has that id"),
+                    )
+                })
+            };
+            let (from, to) = (state("from", arrow.from)?, state("to", arrow.to)?);
+            self.arrows[position] = Arrow { from, to, ..arrow };
+        }
+        // A halting state may be called as a running one is.
+        let mut names = FxHashSet::default();
+        for (id, &state) in ids
+            .iter()
+            .filter_map(|(id, state)| Some((id, state.as_ref()?)))
+        {
+            reader.budget.poll_at(state as usize)?;
+            let state = &mut self.states[state as usize];
+            let halts = state.is_final && self.kind == Kind::Turing;
+            while !names.insert((state.name.clone(), halts)) {
+                state.name = format!("{}#{id}", state.name).into();
+            }
+        }
+        if !self.unknown_elements.is_empty() {
+            let tags = self
+                .unknown_elements
+                .iter()
+                .take(8)
+                .map(|name| format!("<{name}>"));
+            let tags = listed(&Vec::from_iter(tags), "and");
+            reader.notes.push(format!(
+                "elements that such a machine does not have were passed over: {tags}"
+            ));
+        }
+        Ok(())
     }
+
+    pub fn error(&self, offset: u32, message: impl Into<String>) -> ReadError {
+        ReadError::at(lines::number_at(self.source, offset as usize), message)
+    }
+
+    pub fn state(&self, state: automata::State) -> &State<'a> {
+        &self.states[state as usize]
+    }
+
+    pub fn label(&self, arrow: &Arrow) -> &Label<'a> {
+        &self.labels[arrow.label as usize]
+    }
+}
+
+/// The symbols that the children of `element` hold.
+pub fn symbols(element: &Element) -> Alphabet {
+    let texts = element.children.iter().filter(|it| !it.text.is_empty());
+    texts.map(|symbol| Symbol::new(&symbol.text)).collect()
 }
