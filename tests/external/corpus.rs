@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ilp::automata::{Dfa, Ending, Execution, Machine, Turing};
 use ilp::base::{Budget, Symbol, Word};
-use ilp::formats::{Content, Options, Reader, read_text};
+use ilp::formats::{Content, Labels, Options, Reader, read_text};
 use ilp::sample::{Example, Observation};
 
 use crate::corpus;
@@ -139,6 +139,9 @@ fn facts_of(file: &str, reading: &str, kind: &str, blank: &str) -> Result<Facts,
     let budget = Budget::default();
     let mut options = Options {
         blank: reading.contains("JFLAP blank").then(String::new),
+        labels: reading
+            .contains("each label is one symbol")
+            .then_some(Labels::Symbols),
         ..Options::default()
     };
     if let Some((id, symbol)) = reading

@@ -125,6 +125,7 @@ fn each_tools_habits_are_understood() {
             r#"X("ab") == "ab" and steps(X, "ab") == 3"#,
             "",
         ),
+        ("tilde_first.jff", r#"X("a") == "y""#, "takes the first"),
         ("box.jff", r#"X("aa") == "aa""#, ""),
         (
             "block_transition.jff",
@@ -143,7 +144,6 @@ fn other_models_are_refused_by_name() {
         ("buchi_guards.dot", "Büchi"),
         ("sevpa.dot", "pushdown"),
         ("smm_sure.dot", "probabilistic"),
-        ("tilde_first.jff", "nondeterministic"),
     ] {
         is_refused(name, &fault(name), model);
     }
@@ -282,10 +282,13 @@ fn jflaps_wildcards_mean_what_they_do_there() {
         claim,
         "nondeterministic",
     );
-    is_refused(
+    let overlapping = machine(&[("!a", "x"), ("b", "y")]);
+    holds(
         "m.jff",
-        &machine(&[("!a", "x"), ("b", "y")]),
-        "nondeterministic",
+        &overlapping,
+        "",
+        r#"X("b") == "y""#,
+        "takes the first",
     );
     is_refused(
         "m.jff",

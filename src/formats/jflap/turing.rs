@@ -114,6 +114,7 @@ pub fn read(reader: &mut Reader, structure: &Structure) -> Result<Content, ReadE
 
     let mut wildcards = FxHashMap::<State, (Test, &Arrow)>::default();
     let mut tested = FxHashSet::<(State, Symbol)>::default();
+    let mut overruled = None;
     for (number, arrow) in structure.arrows.iter().enumerate() {
         reader.budget.poll_at(number)?;
         let (from, to) = (structure.state(arrow.from), structure.state(arrow.to));
@@ -125,18 +126,19 @@ pub fn read(reader: &mut Reader, structure: &Structure) -> Result<Content, ReadE
             continue;
         }
         let (test, label) = (cells.test(arrow)?, structure.label(arrow));
-        // JFLAP takes the first rule that applies, and ilp's wildcard is the last resort.
-        if let Some(&(earlier, rival)) =
-            wildcards.get(&arrow.from).filter(|_| !structure.is_literal)
-            && match test {
-                Test::Is(symbol) => earlier.passes(symbol),
-                Test::IsNot(_) | Test::Any => test != earlier,
+        if let Some(&(earlier, rival)) = wildcards.get(&arrow.from) {
+            match test {
+                Test::Is(symbol) if earlier.passes(symbol) => {
+                    overruled = overruled.or(Some((rival, arrow)));
+                }
+                Test::IsNot(_) | Test::Any if test != earlier => {
+                    return Err(structure.error(arrow.offset, format!(
+                        "state {} has another wildcard on line {}, so the machine is nondeterministic",
+                        from.name, line(rival.offset)
+                    )));
+                }
+                Test::Is(_) | Test::IsNot(_) | Test::Any => {}
             }
-        {
-            return Err(structure.error(arrow.offset, format!(
-                "in state {}, `{}` on line {} applies where this rule does, so the machine is nondeterministic; remove one, or put the wildcard last, where it takes what is left",
-                from.name, structure.label(rival).read, line(rival.offset)
-            )));
         }
         let read = match test {
             Test::Is(symbol) => {
@@ -162,7 +164,12 @@ pub fn read(reader: &mut Reader, structure: &Structure) -> Result<Content, ReadE
     let overlaps = |&(state, symbol): &(State, Symbol)| {
         wildcards.get(&state).is_some_and(|it| it.0.passes(symbol))
     };
-    if !structure.is_literal && tested.iter().any(overlaps) {
+    if let Some((wildcard, rule)) = overruled {
+        reader.notes.push(format!(
+            "the wildcard on line {} overlaps the rule on line {}, which wins here; JFLAP calls that nondeterministic and takes the first, so put the wildcard last",
+            line(wildcard.offset), line(rule.offset)
+        ));
+    } else if !structure.is_literal && tested.iter().any(overlaps) {
         reader.notes.push("a wildcard follows rules that it overlaps, so it takes only what they leave, though JFLAP calls that nondeterministic".into());
     }
     let mut wildcards: Vec<(Test, &Arrow)> = wildcards.into_values().collect();
