@@ -99,6 +99,7 @@ impl Terminal {
 impl Sink for Terminal {
     fn begin(&self, sources: &Sources, span: Span) {
         if self.shows_places
+            && !sources.get(span.source).is_library
             && let Ok(mut statement) = self.statement.lock()
         {
             *statement = Some((sources.clone(), span));

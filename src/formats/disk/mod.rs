@@ -42,11 +42,3 @@ fn reason(error: &io::Error) -> String {
         .unwrap_or_default()
         .to_lowercase()
 }
-
-pub fn write_atomically(path: &std::path::Path, bytes: &[u8]) -> Result<(), String> {
-    write_file(&Budget::default(), path, bytes.to_vec()).map_err(|failure| failure.to_string())
-}
-
-pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    read::decode(bytes, None)
-}

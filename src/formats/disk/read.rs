@@ -10,7 +10,7 @@ use super::{reason, without_blocking};
 use crate::base::text::quoted;
 use crate::base::{Budget, Failure, Limit};
 use crate::formats::lines::number_at;
-use crate::formats::{Advised, Caller};
+use crate::formats::{Advised, Caller, dot, jflap};
 
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
@@ -21,7 +21,7 @@ pub fn read_text(budget: &Budget, path: &Path) -> Result<String, Failure> {
         .map_err(|problem| failed(path, &format!("{problem}; save the file as UTF-8")))
 }
 
-/// Reads a file of data, in the `encoding` that the user names, if any.
+/// Reads a file of data, in the `encoding` that the user names, or else the file itself.
 pub fn read_data(
     budget: &Budget,
     path: &Path,
@@ -36,13 +36,24 @@ pub fn read_data(
         })
     };
     let encoding = encoding.map(named).transpose()?;
-    decode(read_bytes(budget, path)?, encoding).map_err(|problem| {
+    let bytes = read_bytes(budget, path)?;
+    let encoding = encoding.or_else(|| declared_encoding(&bytes));
+    decode(bytes, encoding).map_err(|problem| {
         let examples = [advice("windows-1252"), advice("utf-16le")].join(" or ");
         failed(
             path,
             &format!("{problem}; name the file's encoding, such as {examples}"),
         )
     })
+}
+
+/// DOT and XML can say their own encoding. Only one that extends ASCII can be said in ASCII.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    if bytes.is_ascii() {
+        return None;
+    }
+    let label = dot::declared_encoding(bytes).or_else(|| jflap::declared_encoding(bytes))?;
+    Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
 }
 
 fn failed(path: &Path, problem: &str) -> Failure {
@@ -86,7 +97,7 @@ fn read_bytes(budget: &Budget, path: &Path) -> Result<Vec<u8>, Failure> {
 }
 
 /// A byte order mark comes before the encoding that was `named`.
-pub(super) fn decode(
+fn decode(
     mut bytes: Vec<u8>,
     named: Option<&'static Encoding>,
 ) -> Result<String, String> {
