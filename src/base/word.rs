@@ -32,6 +32,19 @@ impl Word {
         text
     }
 
+    /// Symbol by symbol, so that the reader can stop a word of many long symbols.
+    fn write_symbols(
+        &self,
+        f: &mut fmt::Formatter,
+        separator: &str,
+        write: fn(&Symbol, &mut fmt::Formatter) -> fmt::Result,
+    ) -> fmt::Result {
+        self.iter().enumerate().try_for_each(|(position, symbol)| {
+            f.write_str(if position == 0 { "" } else { separator })?;
+            write(symbol, f)
+        })
+    }
+
     /// Where `part`, which is not empty, starts in it, from the left and without overlap. This is
     /// the search of Knuth, Morris and Pratt, and takes linear time.
     pub fn occurrences(&self, part: &[Symbol]) -> impl Iterator<Item = usize> {
@@ -101,6 +114,9 @@ impl FromIterator<Symbol> for Word {
 
 impl Ord for Word {
     fn cmp(&self, other: &Word) -> Ordering {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return Ordering::Equal;
+        }
         shortlex(self, other)
     }
 }
@@ -117,7 +133,10 @@ impl fmt::Display for Word {
         if self.is_plain() {
             return f.pad(&self.text());
         }
-        f.pad(&super::text::joined(self.iter(), " "))
+        if f.width().is_some() || f.precision().is_some() {
+            return f.pad(&self.to_string());
+        }
+        self.write_symbols(f, " ", fmt::Display::fmt)
     }
 }
 
@@ -127,7 +146,8 @@ impl fmt::Debug for Word {
         if self.is_plain() {
             return f.write_str(&quoted(&self.text()));
         }
-        let symbols = self.iter().map(|symbol| format!("{symbol:?}"));
-        write!(f, "word({})", super::text::joined(symbols, ", "))
+        f.write_str("word(")?;
+        self.write_symbols(f, ", ", fmt::Debug::fmt)?;
+        f.write_str(")")
     }
 }

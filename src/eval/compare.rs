@@ -9,7 +9,7 @@ use super::value::order::{set_contains, sift};
 use super::{Claim, Interpreter, Outcome, Value};
 use crate::automata::Machine;
 use crate::base::{Alphabet, Word};
-use crate::check::messages;
+use crate::check::{Type, messages};
 use crate::syntax::ast::{Comparison, Operator};
 
 /// A bool, unless it rests on a trial.
@@ -164,6 +164,9 @@ impl Interpreter {
     }
 
     pub(super) fn contains(&mut self, container: Value, item: Value) -> Outcome {
+        if matches!(container, Value::Machine(Machine::Dfa(_))) && item.is_a(&Type::Nat) {
+            return Ok(false.into());
+        }
         if is_language(&container) {
             return self.call(&container, [item]);
         }
@@ -175,9 +178,9 @@ impl Interpreter {
             return Ok(set_contains(items, &item).into());
         }
         if let Value::Alphabet(alphabet) = &container {
-            let word = Word::from_value(self, item)?;
+            let text = String::from_value(self, item)?;
             return Ok(alphabet
-                .column(crate::base::Symbol::new(&word.text()))
+                .column(crate::base::Symbol::new(&text))
                 .is_some()
                 .into());
         }

@@ -178,7 +178,7 @@ from_value! {
         Value::Alphabet(alphabet) => Ok(alphabet),
         symbols @ (Value::Word(_) | Value::List(_) | Value::Set(_)) => {
             let symbols = Sequence::<Value>::from_value(cx, symbols)?.0;
-            symbols.iter().map(|symbol| Symbol::from_value(cx, symbol.clone())).collect()
+            Ok(Vec::<Symbol>::from_value(cx, Value::List(symbols))?.into_iter().collect())
         },
     }
     for Machine, |cx| {
@@ -266,7 +266,16 @@ impl FromValue for usize {
 
 impl FromValue for String {
     fn from_value(cx: &mut Interpreter, value: Value) -> Outcome<String> {
-        Ok(Word::from_value(cx, value)?.text())
+        let word = Word::from_value(cx, value)?;
+        if !word.is_plain() {
+            // One symbol may be as long as a word.
+            let mut length = 0;
+            for symbol in word.iter() {
+                length += symbol.with_text(|text| text.chars().count());
+                cx.allow_items(length)?;
+            }
+        }
+        Ok(word.text())
     }
 }
 
@@ -277,7 +286,7 @@ impl FromValue for Symbol {
         match word[..] {
             [] => Err("a symbol cannot be empty".into()),
             [only] => Ok(only),
-            _ => Ok(Symbol::new(&word.text())),
+            _ => Ok(Symbol::new(&String::from_value(cx, word.into())?)),
         }
     }
 }

@@ -57,6 +57,16 @@ impl Interpreter {
         }))
     }
 
+    /// `in`, which does not list a range to look for a natural.
+    pub(super) fn is_in(&mut self, frame: Frame, item: Value, container: &Expression) -> Outcome {
+        if let (Kind::Range(start, end), Some(nat)) = (&container.kind, item.to_nat()) {
+            let range = self.evaluate_as(frame, start)?..self.evaluate_as(frame, end)?;
+            return Ok(range.contains(&nat).into());
+        }
+        let container = self.evaluate(frame, container)?;
+        self.contains(container, item)
+    }
+
     /// A set-builder as it was written, with the naturals and words that it has captured put in.
     fn describe_builder(&self, condition: &Closure) -> String {
         let plain = condition
@@ -123,23 +133,9 @@ impl Interpreter {
                     .connect(*logic, || self.evaluate_as(frame, right))?
                     .into(),
             },
-            Kind::In(item, container) if let Kind::Range(start, end) = &container.kind => {
-                let (item, start, end) = (
-                    self.evaluate(frame, item)?,
-                    self.evaluate_as(frame, start)?,
-                    self.evaluate_as(frame, end)?,
-                );
-                match item.to_nat() {
-                    Some(nat) => (start..end).contains(&nat).into(),
-                    None => self.contains(self.range(start, end)?, item)?,
-                }
-            }
             Kind::In(item, container) => {
-                let (item, container) = (
-                    self.evaluate(frame, item)?,
-                    self.evaluate(frame, container)?,
-                );
-                self.contains(container, item)?
+                let item = self.evaluate(frame, item)?;
+                self.is_in(frame, item, container)?
             }
             Kind::Range(start, end) => {
                 let (start, end) = (

@@ -164,6 +164,9 @@ impl Interpreter {
             }
             let own = usize::try_from(first + u8::from(comparison == Comparison::AtMost))
                 .unwrap_or(usize::MAX);
+            if own == 0 {
+                return Ok(Candidates::First(0));
+            }
             count = Some(count.map_or(own, |other: usize| other.min(own)));
         }
         Ok(count.map_or(Candidates::All, Candidates::First))

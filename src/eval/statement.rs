@@ -123,9 +123,19 @@ impl Interpreter {
         self.verdict = self.verdict.min(verdict);
     }
 
+    /// The value of `side`, such that a reason calls a DFA what the script calls it.
+    fn as_written(&self, side: &Expression, value: &Value) -> Value {
+        match value {
+            Value::Machine(Machine::Dfa(dfa)) => {
+                Language::regular(self.sources.quote(side.span), dfa.clone()).into()
+            }
+            _ => value.clone(),
+        }
+    }
+
     /// Evaluates a claim, and says of a comparison of data that fails what its sides were.
     fn explain(&mut self, frame: Frame, expression: &Expression) -> Outcome<Claim> {
-        let (left, right) = match &expression.kind {
+        let (result, sides) = match &expression.kind {
             Kind::Logic(logic, left, right) => {
                 let left = if *logic == crate::syntax::ast::Logic::And {
                     self.explain(frame, left)?
@@ -134,28 +144,29 @@ impl Interpreter {
                 };
                 return left.connect(*logic, || self.explain(frame, right));
             }
-            Kind::Compare(_, left, right) | Kind::In(left, right) => (left, right),
+            Kind::Compare(comparison, left, right) => {
+                let sides = [
+                    (left, self.evaluate(frame, left)?),
+                    (right, self.evaluate(frame, right)?),
+                ];
+                let [one, other] = sides
+                    .each_ref()
+                    .map(|(side, value)| self.as_written(side, value));
+                (self.compare(*comparison, one, other), sides.into())
+            }
+            Kind::In(item, container) => {
+                let value = self.evaluate(frame, item)?;
+                (
+                    self.is_in(frame, self.as_written(item, &value), container),
+                    vec![(item, value)],
+                )
+            }
             _ => return self.evaluate_as(frame, expression),
-        };
-        let values = [self.evaluate(frame, left)?, self.evaluate(frame, right)?];
-        // A reason then calls a DFA what the script calls it.
-        let [one, other] =
-            [(left, &values[0]), (right, &values[1])].map(|(side, value)| match value {
-                Value::Machine(Machine::Dfa(dfa)) => {
-                    Language::regular(self.sources.quote(side.span), dfa.clone()).into()
-                }
-                _ => value.clone(),
-            });
-        let (result, n_shown) = match &expression.kind {
-            Kind::Compare(comparison, ..) => (self.compare(*comparison, one, other), 2),
-            _ => (self.contains(other, one), 1),
         };
         match result.map_err(|fault| fault.at(expression.span))? {
             Value::Bool(false) => {
-                let sides = [left, right]
+                let sides = sides
                     .into_iter()
-                    .zip(values)
-                    .take(n_shown)
                     .map(|(side, value)| (self.sources.quote(side.span), value.brief()));
                 let reasons = sides
                     .filter(|(written, value)| written != value)

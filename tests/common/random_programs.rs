@@ -426,19 +426,19 @@ impl Writer<'_> {
         let small = 1 + self.rng.below(4);
         match wanted {
             Bool => self.truth(one, depth),
-            Nat | Real => match self.choice(6, 12) {
+            Nat | Real => match self.choice(7, 12) {
                 0 | 1 => format!("({one} + {})", self.expression(wanted, depth)),
                 2 => format!("({one} {} {small})", self.pick(&["*", "%"])),
                 3 | 4 => format!("({one} / {small})"),
                 5 => format!("max({one}, {})", self.expression(wanted, depth)),
-                6 => format!(
+                9 => format!(
                     "({one} {} {})",
                     self.pick(&["*", "*", "/", "%", "-"]),
                     self.expression(wanted, depth)
                 ),
                 7 => format!("({one} ^ {})", small % 3),
                 8 => format!("sum({})", self.expression(&wanted.list(), depth)),
-                9 => format!("len({})", self.expression(&Word, depth)),
+                6 => format!("len({})", self.expression(&Word, depth)),
                 10 if *wanted == Real => format!("{}({one})", self.pick(&["real", "round"])),
                 _ => format!("len({})", self.expression(&Any.list(), depth)),
             },

@@ -248,10 +248,6 @@ impl Translator<'_> {
                 .and(self.compare(Comparison::Less, item, end, span)?));
         }
         match self.term(frame, container)? {
-            machine @ Value::Machine(_) if !is_word(&item) => Err(self.outside(
-                span,
-                &format!("{} holds words", machine.type_of().described()),
-            )),
             set if is_set(&set) => self.membership(&item, set, span),
             Value::List(items) | Value::Set(items) => self.one_of(&item, &items, span),
             _ => Err(self.outside(span, "this is neither a language nor a list")),
