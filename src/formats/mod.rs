@@ -146,7 +146,16 @@ impl Reader<'_> {
     pub fn read(&mut self, path: &Path) -> Result<Content, ReadError> {
         let format = self.format(path)?;
         self.notes.extend(self.options.unused_by(format.name));
-        let content = (format.read)(self)?;
+        let is_guessed = self.options.format.is_none() && by_extension(path).is_none();
+        let content = (format.read)(self).inspect_err(|error| {
+            if is_guessed && matches!(error.failure, Failure::Invalid(_)) {
+                let advice = self.advice("format", Advised::Unspecified);
+                self.notes.push(format!(
+                    "it was taken for the format \"{}\"; {advice} names another",
+                    format.name
+                ));
+            }
+        })?;
         if content.examples().is_ok_and(<[_]>::is_empty) {
             self.notes.push("it holds no examples".into());
         }

@@ -220,6 +220,8 @@ fn events_go_in_time_order() {
         ("Jan 31, 2020 1:00 PM", "Feb 1, 2020 9:00 AM"),
         ("31/Jan/2020:10:00:00 -0700", "01/Feb/2020:09:00:00 -0700"),
         ("9:05:00", "10:00:00"),
+        ("Tue Dec 31 10:00:00 2019", "Wed Jan  1 09:00:00 2020"),
+        ("Jan 31 10:00:00", "Feb  1 09:00:00"),
     ] {
         let text = format!("case;activity;timestamp\n7;b;{later}\n7;c;{later}\n7;a;{earlier}\n");
         mentions(
@@ -232,6 +234,7 @@ fn events_go_in_time_order() {
         ("Zeitpunkt", "2020-03-02", "2020-03-01", ""),
         ("Date,Time", "2020-03-02,07:00", "2020-03-01,08:00", ""),
         ("time,when", "3,2020-03-02", "5,2020-03-01", ""),
+        ("created", "1700000100", "1700000000", ""),
         ("n", "10", "9", r#", time: "n""#),
         (
             "time",
@@ -289,6 +292,22 @@ fn an_open_order_is_not_guessed() {
         ),
         &["\"seq\"", "`time:`"],
     );
+}
+
+#[test]
+fn not_every_date_orders_events() {
+    for (name, first, second) in [
+        ("due date", "2020-05-01", "2020-01-01"),
+        ("version", "1.2.10", "1.2.3"),
+        ("took", "00:05:00", "00:01:00"),
+        ("heure", "6 janv. 10:00", "5 janv. 10:00"),
+    ] {
+        let text = format!("case,activity,{name}\n1,a,{first}\n1,b,{second}\n");
+        mentions(
+            &loads("l.csv", text, "", r#"["ab"]"#),
+            &[name, "was not read"],
+        );
+    }
 }
 
 #[test]

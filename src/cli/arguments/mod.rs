@@ -96,7 +96,7 @@ pub enum Command {
     Check { file: PathBuf },
     /// Learn a machine from a file of examples
     #[command(after_help = LEARN_EXAMPLES)]
-    Learn(Learn),
+    Learn(Box<Learn>),
     /// Write a script that makes a shell complete ilp's arguments
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions { shell: clap_complete::Shell },

@@ -1,17 +1,11 @@
 //! Which columns of a log play which role: by the user's names, by the usual names, and by what
 //! their first cells hold.
 
-use rustc_hash::FxHashMap;
-
-use super::lifecycle::Stage;
-use super::table::{Header, Rows, possible_headers};
-use super::time::{Scale, Times};
+use super::contents::{Contents, sample};
+use super::table::{Header, possible_headers};
+use super::time::Scale;
 use crate::base::text::{clipped, listed, quoted};
-use crate::formats::classes::canonical;
 use crate::formats::{Advised, Columns, ReadError, Reader, named_few};
-
-/// How many rows are looked at to tell what a column holds.
-const N_SAMPLED: usize = 1000;
 
 /// The usual names of a role, in letters and digits alone. The first group that is met counts.
 type Names = &'static [&'static [&'static str]];
@@ -34,6 +28,13 @@ const TIMES: Names = &[
     &["date"],
 ];
 const LIFECYCLES: Names = &[&["lifecycletransition"], &["lifecycle"]];
+
+/// Parts of the names of columns that look like times, and do not say when an event happened.
+const NOT_EVENT_TIMES: &[&str] = &[
+    "due", "deadline", "expir", "planned", "birth", "duration", "elapsed", "version",
+];
+/// Parts of names that make a number of the size of an epoch one.
+const EPOCHS: &[&str] = &["time", "date", "epoch", "unix", "created", "when"];
 
 /// Names that suggest a label, an output or a weight, but are not taken for one unasked.
 const SUGGESTIVE: &[&str] = &[
@@ -73,21 +74,6 @@ pub struct Roles {
     pub lifecycle: Vec<usize>,
     /// Whether the label is FlexFringe's type, found by its name.
     pub has_types: bool,
-}
-
-/// What the first cells of a column hold.
-struct Contents {
-    is_empty: bool,
-    scale: Option<Scale>,
-    is_date_or_clock_alone: bool,
-    varies_in_a_case: bool,
-    /// Whether it does, or may do in the rows that were not looked at.
-    may_vary: bool,
-    /// Whether it is a number that falls somewhere within a case.
-    is_shuffled_count: bool,
-    /// Whether it parts the cases in two.
-    is_binary: bool,
-    is_lifecycle: bool,
 }
 
 impl Header {
@@ -270,7 +256,7 @@ impl Roles {
             lifecycle,
             has_types,
         };
-        let contents = roles.sample(reader)?;
+        let contents = sample(reader, &roles.header, &roles.id)?;
         if given.lifecycle.is_none() {
             roles.lifecycle = roles.find_lifecycle(&contents);
         }
@@ -300,42 +286,6 @@ impl Roles {
         (0..self.header.names.len()).filter(|&column| self.used().all(|used| used != column))
     }
 
-    fn sample(&self, reader: &Reader) -> Result<Vec<Contents>, ReadError> {
-        let mut rows = Rows::new(reader.text, &self.header);
-        let mut cases = FxHashMap::default();
-        let mut columns = vec![Vec::new(); self.header.names.len()];
-        // A bad row is reported in its turn, when the whole log is read.
-        while rows.n_read < N_SAMPLED
-            && let Ok(Some(is_data)) = rows.advance()
-        {
-            reader.budget.poll()?;
-            if is_data {
-                let name: Vec<String> = self
-                    .id
-                    .iter()
-                    .map(|&column| rows.cell(column).into())
-                    .collect();
-                let n_cases = cases.len();
-                let case = *cases.entry(name).or_insert(n_cases);
-                for column in (0..rows.width().min(columns.len()))
-                    .filter(|&column| !rows.cell(column).is_empty())
-                {
-                    columns[column].push((case, rows.cell(column).to_owned()));
-                }
-            }
-        }
-        let is_whole = rows.n_read < N_SAMPLED;
-        let contents = |cells| {
-            reader.budget.poll()?;
-            Ok(Contents::of(
-                cells,
-                is_whole,
-                reader.options.time_format.as_deref(),
-            ))
-        };
-        columns.into_iter().map(contents).collect()
-    }
-
     fn find_lifecycle(&self, contents: &[Contents]) -> Vec<usize> {
         let by_name = self.header.usual(LIFECYCLES).flatten();
         let by_contents = self
@@ -349,10 +299,13 @@ impl Roles {
     }
 
     fn find_time(&self, contents: &[Contents]) -> Vec<usize> {
-        let free: Vec<usize> = self
-            .unused()
-            .filter(|&column| !contents[column].is_empty)
-            .collect();
+        let name_has = |column: usize, parts: &[&str]| {
+            let name = bare(&self.header.names[column]);
+            parts.iter().any(|part| name.contains(part))
+        };
+        let is_free =
+            |&column: &usize| !contents[column].is_empty && !name_has(column, NOT_EVENT_TIMES);
+        let free: Vec<usize> = self.unused().filter(is_free).collect();
         let on = |scale| {
             free.iter()
                 .copied()
@@ -369,12 +322,16 @@ impl Roles {
         let is_date = |&column: &usize| {
             matches!(contents[column].scale, Some(Scale::Date | Scale::TimeOfDay))
         };
-        let is_stamp = |&column: &usize| bare(&self.header.names[column]).contains("stamp");
+        let is_stamp = |&column: &usize| name_has(column, &["stamp"]);
         let found = by_name()
             .find(|column| is_date(column) || is_stamp(column))
             .or_else(|| varying(Scale::Date))
             .or_else(|| by_name().next())
-            .or_else(|| varying(Scale::TimeOfDay))
+            .or_else(|| varying(Scale::TimeOfDay).filter(|_| on(Scale::Date).next().is_some()))
+            .or_else(|| {
+                on(Scale::Number)
+                    .find(|&column| contents[column].is_epoch && name_has(column, EPOCHS))
+            })
             .or_else(|| on(Scale::Date).find(|&column| contents[column].may_vary));
         let Some(column) = found else {
             return Vec::new();
@@ -427,14 +384,17 @@ impl Roles {
         };
         let ordering = |name: &str, contents: &Contents| {
             let is_dated = contents.varies_in_a_case
-                && matches!(contents.scale, Some(Scale::Date | Scale::TimeOfDay));
+                && (contents.has_clocks || contents.scale == Some(Scale::Date));
             let is_named = [
                 "seq", "pos", "index", "idx", "order", "step", "event", "time", "epoch", "nr",
             ]
             .iter()
             .any(|part| name.contains(part));
             time.is_none()
-                && (is_dated || self.time.is_empty() && is_named && contents.is_shuffled_count)
+                && (is_dated
+                    || self.time.is_empty()
+                        && (is_named || contents.is_epoch)
+                        && contents.is_shuffled_count)
         };
         let order = match self.time.is_empty() {
             true => "in file order".into(),
@@ -501,52 +461,5 @@ impl Roles {
             "{names} was not read, as with {silence}: a trace has outputs or a label, and not both"
         ));
         Ok(())
-    }
-}
-
-impl Contents {
-    /// From the filled cells of a column, each with the number of its case.
-    fn of(mut cells: Vec<(usize, String)>, is_whole: bool, time_format: Option<&str>) -> Contents {
-        cells.sort_by_key(|(case, _)| *case);
-        let neighbours = || {
-            cells
-                .array_windows()
-                .filter(|[one, next]| one.0 == next.0)
-                .map(|[one, next]| (&one.1, &next.1))
-        };
-        let texts = || cells.iter().map(|(_, text)| text.as_str());
-        let mut times = Times::new(time_format);
-        // A few bad cells do not hide a column of times. They are reported when it is read.
-        let n_bad = texts().filter(|text| !times.push(text)).take(3).count();
-        let is_time = n_bad < 3 && 2 * n_bad < cells.len();
-        let varies_in_a_case = neighbours().any(|(one, next)| one != next);
-        let mut classes: Vec<String> = texts().map(canonical).collect();
-        classes.sort();
-        classes.dedup();
-        let are_truths = classes
-            .iter()
-            .all(|class| ["1", "0", "-1"].contains(&class.as_str()));
-        let stages: Vec<Option<Stage>> = texts().map(Stage::parse).collect();
-        let has = |stage| stages.contains(&Some(stage));
-        let number = |text: &str| text.parse::<f64>().ok();
-        Contents {
-            is_empty: cells.is_empty() && is_whole,
-            scale: times.scale.filter(|_| is_time),
-            is_date_or_clock_alone: times.scale == Some(Scale::TimeOfDay)
-                || texts().all(|text| !text.contains(':')),
-            varies_in_a_case,
-            is_shuffled_count: neighbours().any(|(one, next)| number(one) > number(next))
-                && texts().all(|text| number(text).is_some()),
-            is_binary: !varies_in_a_case
-                && (classes.len() == 2 || are_truths && !is_whole && !cells.is_empty()),
-            // A long log may list all its starts first.
-            is_lifecycle: !stages.contains(&None)
-                && if is_whole {
-                    has(Stage::Start) && has(Stage::End)
-                } else {
-                    has(Stage::Start) || has(Stage::End)
-                },
-            may_vary: varies_in_a_case || !is_whole,
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! Event logs: one event a row, under a header. The rows of one case are a trace, in time order.
 
 mod columns;
+mod contents;
 mod lifecycle;
 mod log;
 mod read;

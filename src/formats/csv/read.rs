@@ -38,10 +38,8 @@ impl Tally {
 }
 
 fn described_case(log: &Log, number: usize) -> String {
-    let described = |(name, case): (&Box<str>, &super::log::Case)| {
-        format!("case {} on line {}", quoted(name), case.line)
-    };
-    log.cases.get_index(number).map_or_default(described)
+    let case = log.cases.get_index(number);
+    case.map_or_default(|(name, case)| format!("case {} on line {}", quoted(name), case.line))
 }
 
 /// Makes the trace of each case, and counts where that departs from the file.

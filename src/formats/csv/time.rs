@@ -223,6 +223,7 @@ impl Times {
                 self.push_to_all(Time::MISSING);
                 return true;
             }
+            Some(pattern) if pattern.starts_with("%s") => Parsed::number(text),
             Some(pattern) if pattern.contains('%') => Parsed::by_pattern(pattern, text),
             _ if !starts_with_three_numbers(text) => self.parse_unambiguous(text),
             _ if let Some(parsed) = Parsed::iso_8601(text) => Some(parsed),
@@ -260,6 +261,10 @@ impl Times {
                     .filter(|clock| clock.contains(':'))
                     .map(String::from),
             );
+            // As C's `ctime` and syslog write them.
+            patterns
+                .0
+                .splice(..0, ["%a %b %d %T %Y", "%b %d %T"].map(String::from));
             patterns
         };
         // Most columns hold no times, and trying every pattern on them is slow.

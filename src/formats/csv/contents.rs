@@ -1,0 +1,119 @@
+//! What the first rows of a log show of each column.
+
+use rustc_hash::FxHashMap;
+
+use super::lifecycle::Stage;
+use super::table::{Header, Rows};
+use super::time::{Scale, Times};
+use crate::formats::classes::canonical;
+use crate::formats::{ReadError, Reader};
+
+/// How many rows are looked at to tell what a column holds.
+const N_SAMPLED: usize = 1000;
+
+/// What the first cells of a column hold.
+pub struct Contents {
+    pub is_empty: bool,
+    pub scale: Option<Scale>,
+    pub is_date_or_clock_alone: bool,
+    /// Whether each cell has something like 9:30, even in a form that ilp cannot read.
+    pub has_clocks: bool,
+    /// Whether each cell is as long as today's seconds since 1970, or their thousandths.
+    pub is_epoch: bool,
+    pub varies_in_a_case: bool,
+    /// Whether it does, or may do in the rows that were not looked at.
+    pub may_vary: bool,
+    /// Whether it is a number that falls somewhere within a case.
+    pub is_shuffled_count: bool,
+    /// Whether it parts the cases in two.
+    pub is_binary: bool,
+    pub is_lifecycle: bool,
+}
+
+/// The contents of each column. `id` are those that name the case.
+pub fn sample(reader: &Reader, header: &Header, id: &[usize]) -> Result<Vec<Contents>, ReadError> {
+    let mut rows = Rows::new(reader.text, header);
+    let mut cases = FxHashMap::default();
+    let mut columns = vec![Vec::new(); header.names.len()];
+    // A bad row is reported in its turn, when the whole log is read.
+    while rows.n_read < N_SAMPLED
+        && let Ok(Some(is_data)) = rows.advance()
+    {
+        reader.budget.poll()?;
+        if is_data {
+            let name: Vec<String> = id.iter().map(|&column| rows.cell(column).into()).collect();
+            let n_cases = cases.len();
+            let case = *cases.entry(name).or_insert(n_cases);
+            for column in
+                (0..rows.width().min(columns.len())).filter(|&column| !rows.cell(column).is_empty())
+            {
+                columns[column].push((case, rows.cell(column).to_owned()));
+            }
+        }
+    }
+    let is_whole = rows.n_read < N_SAMPLED;
+    let contents = |cells| {
+        reader.budget.poll()?;
+        Ok(Contents::of(
+            cells,
+            is_whole,
+            reader.options.time_format.as_deref(),
+        ))
+    };
+    columns.into_iter().map(contents).collect()
+}
+
+impl Contents {
+    /// From the filled cells of a column, each with the number of its case.
+    fn of(mut cells: Vec<(usize, String)>, is_whole: bool, time_format: Option<&str>) -> Contents {
+        cells.sort_by_key(|(case, _)| *case);
+        let neighbours = || {
+            cells
+                .array_windows()
+                .filter(|[one, next]| one.0 == next.0)
+                .map(|[one, next]| (&one.1, &next.1))
+        };
+        let texts = || cells.iter().map(|(_, text)| text.as_str());
+        let mut times = Times::new(time_format);
+        // A few bad cells do not hide a column of times. They are reported when it is read.
+        let n_bad = texts().filter(|text| !times.push(text)).take(3).count();
+        let is_time = n_bad < 3 && 2 * n_bad < cells.len();
+        let varies_in_a_case = neighbours().any(|(one, next)| one != next);
+        let mut classes: Vec<String> = texts().map(canonical).collect();
+        classes.sort();
+        classes.dedup();
+        let are_truths = classes
+            .iter()
+            .all(|class| ["1", "0", "-1"].contains(&class.as_str()));
+        let stages: Vec<Option<Stage>> = texts().map(Stage::parse).collect();
+        let has = |stage| stages.contains(&Some(stage));
+        let number = |text: &str| text.parse::<f64>().ok();
+        Contents {
+            is_empty: cells.is_empty() && is_whole,
+            scale: times.scale.filter(|_| is_time),
+            is_date_or_clock_alone: times.scale == Some(Scale::TimeOfDay)
+                || texts().all(|text| !text.contains(':')),
+            has_clocks: texts().all(|text| {
+                text.as_bytes().array_windows().any(|[hour, gap, minute]| {
+                    *gap == b':' && hour.is_ascii_digit() && minute.is_ascii_digit()
+                })
+            }),
+            is_epoch: texts().all(|text| {
+                [10, 13, 16, 19].contains(&text.bytes().take_while(u8::is_ascii_digit).count())
+            }),
+            varies_in_a_case,
+            is_shuffled_count: neighbours().any(|(one, next)| number(one) > number(next))
+                && texts().all(|text| number(text).is_some()),
+            is_binary: !varies_in_a_case
+                && (classes.len() == 2 || are_truths && !is_whole && !cells.is_empty()),
+            // A long log may list all its starts first.
+            is_lifecycle: !stages.contains(&None)
+                && if is_whole {
+                    has(Stage::Start) && has(Stage::End)
+                } else {
+                    has(Stage::Start) || has(Stage::End)
+                },
+            may_vary: varies_in_a_case || !is_whole,
+        }
+    }
+}
