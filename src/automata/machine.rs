@@ -228,7 +228,7 @@ impl Machine {
                 .map(|state| machine.is_accepting(state))
                 .collect::<Vec<_>>()
         };
-        let is_shared = with_table!(self, one => with_table!(other, other => std::ptr::addr_eq(&*one as &Automaton<_, _>, &*other as &Automaton<_, _>)));
+        let is_shared = with_table!(self, one => with_table!(other, other => std::ptr::addr_eq(one as &Automaton<_, _>, other as &Automaton<_, _>)));
         is_shared
             || (self.kind() == other.kind()
                 && self.first_output() == other.first_output()

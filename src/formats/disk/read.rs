@@ -97,10 +97,7 @@ fn read_bytes(budget: &Budget, path: &Path) -> Result<Vec<u8>, Failure> {
 }
 
 /// A byte order mark comes before the encoding that was `named`.
-fn decode(
-    mut bytes: Vec<u8>,
-    named: Option<&'static Encoding>,
-) -> Result<String, String> {
+fn decode(mut bytes: Vec<u8>, named: Option<&'static Encoding>) -> Result<String, String> {
     let (encoding, mark_length) = Encoding::for_bom(&bytes).unwrap_or((named.unwrap_or(UTF_8), 0));
     bytes.drain(..mark_length);
     let refusal = |bytes: &[u8]| {
