@@ -60,6 +60,7 @@ fn an_assumption_that_would_be_void_or_contradictory_is_refused() {
             "cannot be read off",
         ),
         (&["learnable(S) and not has_telltales(S)"], "is refuted"),
+        (&["identifies(by_telltales, regular(\"a\"))"], "is refuted"),
         (&["consistent(fn(seen) = 0, S)"], "is refuted"),
         (
             &[

@@ -122,6 +122,19 @@ impl<'a> Reading<'a> {
             .and_then(|fact| Property::named(fact.predicate));
         // One guess can break the other properties for good, but none settles what happens in the limit.
         let is_breach = truth && property.is_some_and(|property| property != Property::Identifies);
+        if truth
+            && property == Some(Property::Identifies)
+            && let [Value::Learner(learner), Value::Family(family)] = &facts[0].operands[..]
+            && learner.reads_texts()
+            && let learnable = family.meets(cx, Condition::Learnable)?
+            && learnable.truth() == Some(false)
+        {
+            return Err(format!(
+                "this assumption is refuted: learnable({}) {learnable}",
+                family.name
+            )
+            .into());
+        }
         match found.truth() {
             Some(false) if !found.is_tested || is_breach => {
                 return Err(format!("this assumption is refuted: {found}").into());

@@ -106,7 +106,7 @@ impl Interpreter {
             (Value::Family(one), Value::Family(other)) => self.are_alike_families(one, other),
             (Value::Learner(one), Value::Learner(other)) => {
                 Arc::ptr_eq(one, other)
-                    || (one.name == other.name
+                    || (one.is_of_same_kind(other)
                         && self.are_all_alike(one.settings(), other.settings()))
             }
             (Value::Presentation(one), Value::Presentation(other)) => Arc::ptr_eq(one, other),
@@ -120,7 +120,9 @@ impl Interpreter {
     }
 
     fn are_alike_closures(&self, one: &Arc<Closure>, other: &Arc<Closure>) -> bool {
-        let words = |function: &Function| self.sources.text(function.span);
+        let words = |function: &Function| {
+            (!function.is_wrapper()).then(|| self.sources.text(function.span))
+        };
         let types = |function: &Function| {
             Vec::from_iter(function.parameters.iter().map(|own| own.accepts.clone()))
         };
@@ -129,6 +131,7 @@ impl Interpreter {
             Arc::ptr_eq(own, theirs)
                 || (words(own) == words(theirs)
                     && types(own) == types(theirs)
+                    && own.result == theirs.result
                     && names_in(own) == names_in(theirs))
         };
         Arc::ptr_eq(one, other)
@@ -176,6 +179,11 @@ fn names_in(function: &Function) -> Vec<(char, usize)> {
 }
 
 impl Function {
+    /// Whether it only calls what it has captured, and converts the result.
+    pub(in crate::eval) fn is_wrapper(&self) -> bool {
+        matches!(&self.body.kind, Kind::Convert(inner, _) if matches!(inner.kind, Kind::Forward))
+    }
+
     fn expressions(&self) -> impl Iterator<Item = &Expression> {
         self.defaults.iter().flatten().chain([&self.body])
     }

@@ -192,9 +192,15 @@ impl Learner {
         }
     }
 
+    /// Whether the two are one learner if their settings are the same.
+    pub fn is_of_same_kind(&self, other: &Learner) -> bool {
+        // The name of a learner written in ilp tells no more than its settings do.
+        self.suits == other.suits && (self.suits.is_none() || self.name == other.name)
+    }
+
     /// Whether the two were made alike.
     pub fn is_identical(&self, other: &Learner) -> bool {
-        self.name == other.name
+        self.is_of_same_kind(other)
             && Value::from(self.settings.clone()).is_identical(&other.settings.clone().into())
     }
 
@@ -243,7 +249,7 @@ impl Learner {
     }
 
     /// Whether it can learn from a text.
-    fn reads_texts(&self) -> bool {
+    pub fn reads_texts(&self) -> bool {
         self.suits.is_none_or(|suits| {
             suits
                 .alone

@@ -87,6 +87,8 @@ impl Sort {
             Type::Tuple(parts) | Type::OneOf(parts) => {
                 parts.iter().map(of).max().unwrap_or(Sort::Data)
             }
+            // A machine can stand for a function.
+            Type::Function(_) if unknown == Sort::Turing => Sort::Turing,
             Type::Function(function) => Sort::of_function(of(&function.result)),
             Type::Language { .. }
             | Type::Family
@@ -221,7 +223,10 @@ impl Survey<'_> {
             Some(name) => format!("`{name}`"),
             None => format!("on line {}", self.cx.sources.line(function.span)),
         };
-        if !self.is_library(function.span) && !self.premises.contains(&name) {
+        if !self.is_library(function.span)
+            && !function.is_wrapper()
+            && !self.premises.contains(&name)
+        {
             self.premises.push(name);
         }
     }
@@ -229,10 +234,14 @@ impl Survey<'_> {
     /// The sort of its result.
     fn closure(&mut self, closure: &Arc<Closure>) -> Outcome<Sort> {
         let address = Arc::as_ptr(closure).addr();
-        if let Some(known) = self.closures.get(&address) {
-            return Ok(known.unwrap_or(self.untyped));
-        }
-        self.closures.insert(address, None);
+        match self.closures.get(&address) {
+            Some(&Some(known)) => return Ok(known),
+            Some(None) => {
+                self.demand_end(&closure.function);
+                return Ok(self.untyped);
+            }
+            None => self.closures.insert(address, None),
+        };
         let captured = closure.captured.0.iter().map(|value| self.value(value));
         let captured = captured.collect::<Outcome<_>>()?;
         let result = self.function(&closure.function, captured, Some(closure))?;
@@ -260,6 +269,7 @@ impl Survey<'_> {
         }
         let result = self.expression(&mut scope, &function.body)?;
         if scope.is_recursive {
+            self.demand_end(function);
             self.pass(result, function.span);
         }
         Ok(result)
@@ -344,12 +354,9 @@ impl Survey<'_> {
             Kind::Call { .. } => {
                 let (&callee, arguments) = parts.split_last().unwrap_or((&Sort::Data, &[]));
                 arguments.iter().for_each(|&sort| self.pass(sort, span));
-                match callee {
-                    Sort::Turing => return self.obstacle(span, "a machine that may not halt"),
-                    Sort::TuringMaker => Sort::Turing,
-                    Sort::Data | Sort::Regular | Sort::Opaque => callee,
-                }
+                self.called(callee, span)?
             }
+            Kind::Forward => self.called(scope.captured[0], span)?,
             Kind::Builtin(builtin) => {
                 Sort::of_function(self.builtin(*builtin, Sort::Opaque, span)?)
             }
@@ -359,6 +366,14 @@ impl Survey<'_> {
             Kind::Simulate { .. } => return self.obstacle(span, "a run that may not end"),
             _ => worst,
         })
+    }
+
+    fn called(&self, callee: Sort, span: Span) -> Outcome<Sort> {
+        match callee {
+            Sort::Turing => self.obstacle(span, "a machine that may not halt"),
+            Sort::TuringMaker => Ok(Sort::Turing),
+            Sort::Data | Sort::Regular | Sort::Opaque => Ok(callee),
+        }
     }
 
     /// The sort of its result, given the worst of its arguments.
@@ -381,11 +396,7 @@ impl Survey<'_> {
         }
         // What a function among the arguments gives may be the result, or be passed on.
         let given = if accepted().any(|declared| matches!(declared.present(), Type::Function(_))) {
-            let given = if given == Sort::TuringMaker {
-                Sort::Turing
-            } else {
-                given
-            };
+            let given = self.called(given, span)?;
             self.pass(given, span);
             given
         } else {
