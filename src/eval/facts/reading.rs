@@ -95,10 +95,8 @@ impl<'a> Reading<'a> {
             _ => {
                 let facts = self.stated(cx, frame, claim, truth)?;
                 if let Some(source) = self.source {
-                    self.put_to_the_test(cx, frame, claim, truth, &facts)
+                    self.record(cx, frame, claim, truth, &facts, source)
                         .map_err(|fault| fault.at(claim.span))?;
-                    let recorded = |fact| Assumption::new(Content::Fact(fact), source);
-                    cx.assumptions.extend(facts.iter().cloned().map(recorded));
                 }
                 self.facts.extend(facts);
                 Ok(())
@@ -106,14 +104,15 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// An error if the claim is refuted, or is open and would never be found.
-    fn put_to_the_test(
+    /// An error if the claim is refuted, or is no better known once its facts are recorded.
+    fn record(
         &self,
         cx: &mut Interpreter,
         frame: Frame,
         claim: &Expression,
         truth: bool,
         facts: &[Fact],
+        source: &Arc<str>,
     ) -> Outcome<()> {
         let found: Claim = cx.evaluate_as(frame, claim)?;
         let found = if truth { found } else { found.negated() };
@@ -147,10 +146,11 @@ impl<'a> Reading<'a> {
             ),
             _ => {}
         }
-        for (fact, again) in facts.iter().zip(self.stated(cx, frame, claim, truth)?) {
-            if !cx.are_same_operands(&fact.operands, &again.operands)? {
-                return Err("ilp could not recognise what this speaks of when it is made again; name it with `let`, and assume the claim of that name".into());
-            }
+        let recorded = |fact| Assumption::new(Content::Fact(fact), source);
+        cx.assumptions.extend(facts.iter().cloned().map(recorded));
+        let again: Claim = cx.evaluate_as(frame, claim)?;
+        if again.truth() != Some(truth) || again.is_tested {
+            return Err("ilp could not recognise what this speaks of when it is made again; name it with `let`, and assume the claim of that name".into());
         }
         Ok(())
     }
@@ -248,9 +248,8 @@ fn called(
         let given = chosen.targets.iter().position(|&own| own == target);
         match (&parameter.accepts, given.map(|place| values[place].clone())) {
             (Type::Nat, _) => {}
-            (Type::Family | Type::Learner(_), Some(value)) => {
-                operands.push(cx.conform(value, &parameter.accepts)?)
-            }
+            (Type::Family, Some(value)) => operands.push(Value::Family(cx.convert(&value)?)),
+            (Type::Learner(_), Some(value)) => operands.push(Value::Learner(cx.convert(&value)?)),
             (_, value) => operands.push(value.into()),
         }
     }

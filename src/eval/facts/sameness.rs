@@ -121,10 +121,17 @@ impl Interpreter {
 
     fn are_alike_closures(&self, one: &Arc<Closure>, other: &Arc<Closure>) -> bool {
         let words = |function: &Function| {
-            (!function.is_wrapper()).then(|| self.sources.text(function.span))
+            let spans = function.expressions().map(|expression| expression.span);
+            let texts = spans.map(|span| self.sources.text(span));
+            (!function.is_wrapper()).then(|| texts.collect::<Vec<_>>())
         };
         let types = |function: &Function| {
-            Vec::from_iter(function.parameters.iter().map(|own| own.accepts.clone()))
+            Vec::from_iter(
+                function
+                    .parameters
+                    .iter()
+                    .map(|own| (own.name.clone(), own.accepts.clone())),
+            )
         };
         let (own, theirs) = (&one.function, &other.function);
         let is_same_code = || {
