@@ -194,7 +194,7 @@ impl Parser<'_> {
         let expression = |parts: &mut Parts| self.expression(parts.required()?);
         let kind = match rule {
             Rule::binding => StatementKind::Let(
-                self.pattern(parts.required()?),
+                self.pattern(self.shallow(parts.required()?)?),
                 self.annotation(parts)?,
                 expression(parts)?,
             ),
@@ -220,7 +220,7 @@ impl Parser<'_> {
             Rule::render => StatementKind::Render(expression(parts)?, expression(parts)?),
             Rule::save => StatementKind::Save(expression(parts)?, expression(parts)?),
             Rule::repeat => StatementKind::For(
-                self.pattern(parts.required()?),
+                self.pattern(self.shallow(parts.required()?)?),
                 expression(parts)?,
                 self.primary(parts.required()?)?,
             ),
@@ -327,7 +327,27 @@ impl Parser<'_> {
             .transpose()
     }
 
+    /// Refuses a type or a pattern that is deeper than the walks over it have stack for, however
+    /// high the limit of nesting is.
+    fn shallow<'p>(&self, pair: Pair<'p, Rule>) -> Parsed<Pair<'p, Rule>> {
+        const MOST_OPEN_RULES: usize = 2500;
+        let mut n_open = 0;
+        for token in pair.clone().tokens() {
+            match token {
+                pest::Token::Start { .. } => n_open += 1,
+                pest::Token::End { .. } => n_open -= 1,
+            }
+            if n_open > MOST_OPEN_RULES {
+                return Err(
+                    Diagnostic::error(self.span(&pair), "this is nested too deeply").into(),
+                );
+            }
+        }
+        Ok(pair)
+    }
+
     pub fn type_form(&self, pair: Pair<Rule>) -> Parsed<TypeForm> {
+        let pair = self.shallow(pair)?;
         let span = self.span(&pair);
         let mut outer = self.parts(pair);
         let inner = outer.required()?;
