@@ -2,21 +2,23 @@
 
 use std::fmt::Write;
 
-use super::Content;
+use super::{Content, Writer};
 use crate::automata::{Machine, Rule, Turing, any_symbol};
 use crate::base::text::{joined, quoted};
-use crate::base::{Alphabet, Symbol};
+use crate::base::{Alphabet, Stop, Symbol};
 
-pub(super) fn declaration(content: &Content) -> String {
-    match content {
+pub(super) fn declaration(writer: &mut Writer, content: &Content) -> Result<String, Stop> {
+    Ok(match content {
         Content::Machine(saved) => format!("machine Saved = {}\n", machine(saved)),
         Content::Examples(examples) => {
-            format!(
-                "presentation Saved = [\n{}]\n",
-                joined(examples.iter().map(|example| format!("  {example},\n")), "")
-            )
+            let mut text = String::from("presentation Saved = [\n");
+            for example in examples.iter() {
+                writer.poll()?;
+                let _ = writeln!(text, "  {example},");
+            }
+            text + "]\n"
         }
-    }
+    })
 }
 
 /// A symbol or a state's name, in quotes if it needs them.

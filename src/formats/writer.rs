@@ -97,7 +97,7 @@ impl<'a> Writer<'a> {
                 {
                     self.notes.push("a script has no place for a Moore machine's first output, so it is left out; .dot and .jff keep it".into());
                 }
-                script::declaration(content)
+                script::declaration(self, content)?
             }
         };
         if text.contains('\0') {
