@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ilp::automata::{Dfa, Ending, Execution, Machine, Turing};
 use ilp::base::{Budget, Symbol, Word};
-use ilp::formats::{Content, Labels, Options, Reader, read_text};
+use ilp::formats::{Columns, Content, Labels, Options, Reader, read_text};
 use ilp::sample::{Example, Observation};
 
 use crate::corpus;
@@ -148,7 +148,14 @@ fn facts_of(file: &str, reading: &str, kind: &str, blank: &str) -> Result<Facts,
         .strip_prefix("id=")
         .and_then(|rest| rest.split_once(" symbol="))
     {
-        options.columns = [Some(vec![id.into()]), Some(vec![symbol.into()]), None, None];
+        // The table counts every row, in the order of the file.
+        options.columns = Columns {
+            id: Some(vec![id.into()]),
+            symbol: Some(vec![symbol.into()]),
+            time: Some(vec![]),
+            lifecycle: Some(vec![]),
+            ..Columns::default()
+        };
     }
     let text = read_text(&budget, &corpus(file)).unwrap();
     let content = Reader {

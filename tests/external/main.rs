@@ -6,6 +6,7 @@ mod common;
 mod corpus;
 mod learning;
 mod mona;
+mod peers;
 mod pictures;
 #[path = "../common/random_families.rs"]
 mod random_families;

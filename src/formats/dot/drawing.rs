@@ -11,7 +11,7 @@ use super::labels;
 use super::syntax::Text;
 use crate::automata::State;
 use crate::base::text::{clipped, counted, listed, quoted};
-use crate::formats::acceptor::{Arrow, has_usual_name};
+use crate::formats::diagram::{Arrow, has_usual_name};
 use crate::formats::{ReadError, Reader, lines};
 
 /// What an edge says.

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::attributes::{Attributes, Key, List, Lists};
 use super::syntax::{Rule, Stretches, Text, Token, offset_in, unexpected};
 use crate::base::{Budget, Limit};
-use crate::formats::acceptor::{Arrow, check_size};
+use crate::formats::diagram::{Arrow, check_size};
 use crate::formats::{ReadError, lines};
 
 pub struct Node<'a> {

@@ -1,4 +1,4 @@
-//! What AALpy's and LearnLib's readers make of the DOT that ilp writes. Neither has escapes.
+//! What AALpy's and LearnLib's readers make of the DOT that ilp writes.
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -26,15 +26,16 @@ fn misleads_aalpy(text: &str, place: Place) -> bool {
         || place == Place::Symbol && is_braced
 }
 
-/// LearnLib knows `\"`, and splits a Mealy label at every slash and trims the parts.
+/// LearnLib knows `\"` and `\\`, but finds no end to a label that ends in the latter. It splits a
+/// Mealy label at every slash, and trims the parts.
 fn misleads_learnlib(text: &str, place: Place) -> bool {
-    dot_escaped(text) != text.replace('"', "\\\"")
+    dot_escaped(text) != text.replace('\\', "\\\\").replace('"', "\\\"")
+        || place != Place::Input && text.ends_with('\\')
         || place != Place::Symbol && (text.contains('/') || text.trim_matches(' ') != text)
 }
 
 fn name_misleads_aalpy(name: &str, is_rejecting: bool) -> bool {
     name.is_empty()
-        || name.starts_with('"')
         || name.contains("->")
         || name.contains("__start0")
         || is_rejecting && name.contains("doublecircle")
@@ -70,15 +71,20 @@ pub fn notes(budget: &Budget, machine: &Machine) -> Result<Vec<String>, Stop> {
     };
     let mut in_aalpy = first(misleads_aalpy)
         .or(braced.map(|rule| format!("the label {}", quoted(&rule.to_string()))));
+    let mut in_learnlib = first(misleads_learnlib);
     for state in machine.states() {
         budget.poll_at(state as usize)?;
         let name = machine.name(state);
         let is_rejecting = machine.kind() == Kind::Dfa && !machine.is_accepting(state);
+        let part = || format!("the state {}", quoted(&name));
         if name_misleads_aalpy(&name, is_rejecting) {
-            in_aalpy.get_or_insert(format!("the state {}", quoted(&name)));
+            in_aalpy.get_or_insert_with(part);
+        }
+        if name.ends_with('\\') {
+            in_learnlib.get_or_insert_with(part);
         }
     }
-    for (peer, part) in [("AALpy", in_aalpy), ("LearnLib", first(misleads_learnlib))] {
+    for (peer, part) in [("AALpy", in_aalpy), ("LearnLib", in_learnlib)] {
         if let Some(part) = part {
             misled.entry(part).or_default().push(peer);
         }

@@ -10,7 +10,7 @@ use super::{flexfringe, foreign, start};
 use crate::automata::{Action, Kind, Machine, Move, State, Turing};
 use crate::base::text::{counted, quoted};
 use crate::base::{Alphabet, Symbol};
-use crate::formats::acceptor::{
+use crate::formats::diagram::{
     Arrow, Diagram, Path, as_moore, output_symbol, relabelled, spelt_out,
 };
 use crate::formats::program::halting_start;

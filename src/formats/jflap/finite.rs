@@ -6,7 +6,7 @@ use crate::automata::regex::{Regex, Textbook};
 use crate::automata::{Machine, State};
 use crate::base::text::quoted;
 use crate::base::{Limit, Symbol};
-use crate::formats::acceptor::{
+use crate::formats::diagram::{
     Arrow, Diagram, Path, as_moore, note_once, output_symbol, relabelled, spelt_out,
 };
 use crate::formats::{Advised, Labels, ReadError, Reader};

@@ -10,7 +10,7 @@ use super::{EXACT, version8};
 use crate::automata;
 use crate::base::text::listed;
 use crate::base::{Alphabet, Symbol};
-use crate::formats::acceptor::Arrow;
+use crate::formats::diagram::Arrow;
 use crate::formats::{ReadError, Reader, lines};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use super::BLANK;
 use super::structure::{Label, Structure};
 use crate::automata::{Move, State, any_symbol};
 use crate::base::Symbol;
-use crate::formats::acceptor::{Arrow, note_once};
+use crate::formats::diagram::{Arrow, note_once};
 use crate::formats::program::{Instruction, Program, halting_start};
 use crate::formats::{Advised, Content, ReadError, Reader};
 

@@ -8,7 +8,7 @@ use quick_xml::events::attributes::Attributes;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
 use crate::base::{Budget, Limit};
-use crate::formats::acceptor::check_size;
+use crate::formats::diagram::check_size;
 use crate::formats::{ReadError, lines};
 
 /// Deeper than anything that JFLAP reads. Dropping a tree recurses.
