@@ -1,10 +1,12 @@
 //! Two machines, with the places marked at which they differ.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 
 use super::{Graph, MachineView, Mark};
 use crate::automata::{Machine, Rule, State, Target};
-use crate::base::{Alphabet, Budget, Failure, Limit, Stop, Symbol, Word};
+use crate::base::{Budget, Failure, Limit, Stop, Symbol, Word};
 
 /// Each pair of states that a word reaches, with the pair before it and the symbol between them.
 type Pairs = IndexMap<[State; 2], Option<(usize, Symbol)>>;
@@ -12,7 +14,6 @@ type Pairs = IndexMap<[State; 2], Option<(usize, Symbol)>>;
 struct Comparison<'a> {
     machines: [&'a Machine; 2],
     live: [Vec<bool>; 2],
-    alphabet: Alphabet,
 }
 
 /// Machines that behave alike have nothing marked, whatever their shapes.
@@ -24,7 +25,6 @@ pub fn difference(budget: &Budget, machines: [&Machine; 2]) -> Result<Graph, Fai
     let comparison = Comparison {
         machines,
         live: machines.map(live_states),
-        alphabet: one.alphabet().union(other.alphabet()),
     };
     let (mut graph, mut views) = (Graph::default(), machines.map(MachineView::new));
     match comparison.parting(budget)? {
@@ -52,7 +52,7 @@ impl Comparison<'_> {
         }
         while let Some((&pair, _)) = pairs.get_index(next) {
             budget.count(Limit::States, next)?;
-            for &symbol in self.alphabet.iter() {
+            for symbol in self.symbols(pair) {
                 let rules = self.rules(pair, symbol);
                 if !act_alike(rules) || targets(rules).is_some_and(|to| self.accept_differently(to))
                 {
@@ -75,7 +75,7 @@ impl Comparison<'_> {
         let (mut matched, mut next) = (vec![[0, 0]], 0);
         while let Some(&pair) = matched.get(next) {
             budget.poll_at(next)?;
-            for &symbol in self.alphabet.iter() {
+            for symbol in self.symbols(pair) {
                 let rules = self.rules(pair, symbol);
                 let mut fits = act_alike(rules);
                 if let Some([left, right]) = targets(rules) {
@@ -110,6 +110,12 @@ impl Comparison<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The symbols that either state has a rule for.
+    fn symbols(&self, pair: [State; 2]) -> BTreeSet<Symbol> {
+        let rules = [0, 1].map(|side| self.machines[side].rules_from(pair[side]));
+        rules.into_iter().flatten().map(|rule| rule.read).collect()
     }
 
     /// Each machine's rule, unless it leads to a dead state.

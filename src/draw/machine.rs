@@ -82,11 +82,7 @@ impl<'a> MachineView<'a> {
     pub fn hide_sinks(&mut self) {
         let machine = self.machine;
         let is_sink = |&state: &State| {
-            let mut rules = machine
-                .alphabet()
-                .iter()
-                .filter_map(|&read| machine.rule(state, read))
-                .peekable();
+            let mut rules = machine.rules_from(state).peekable();
             !machine.is_accepting(state) && rules.peek().is_some() && rules.all(is_loop)
         };
         self.hidden_sinks = machine.states().skip(1).filter(is_sink).collect();
@@ -221,17 +217,14 @@ impl<'a> MachineView<'a> {
     /// A run never splits an edge in two, so that its steps all have one layout.
     fn mark_of(&self, rule: Rule) -> Mark {
         let mark_at = |read| self.rule_marks.get(&(rule.from, read)).copied();
-        let is_taken = |&read: &Symbol| {
-            mark_at(read) == Some(Mark::Taken)
-                && self
-                    .machine
-                    .rule(rule.from, read)
-                    .is_some_and(|other| other.to == rule.to)
-        };
+        let is_taken =
+            |other: Rule| other.to == rule.to && mark_at(other.read) == Some(Mark::Taken);
         match mark_at(rule.read) {
             Some(mark) => mark,
             None if self.count_of(rule) == Some(0) => Mark::Faint,
-            None if !self.rule_marks.is_empty() && self.machine.alphabet().iter().any(is_taken) => {
+            None if !self.rule_marks.is_empty()
+                && self.machine.rules_from(rule.from).any(is_taken) =>
+            {
                 Mark::Taken
             }
             None => Mark::Plain,

@@ -174,6 +174,7 @@ fn other_models_are_refused_by_name() {
 fn an_attribute_that_bears_on_the_meaning_is_used_or_named() {
     for (statements, language, note) in [
         ("q -> p [label=a dir=back]", "a", ""),
+        ("p -> q -> q [label=\"A,B,S\"]", "[ABS]+", "several"),
         ("p -> q [label=a dir=both]", "a(aa)*", "dir=both"),
         ("p -> q [label=a dir=none]", "a", "dir=none"),
         ("p -> q [xlabel=a]", "a", "xlabel"),
@@ -445,6 +446,16 @@ fn any_text_loads_back_or_is_refused_on_saving() {
         }
     }
     assert!(n_refused < 400, "{n_refused}");
+}
+
+#[test]
+fn a_tape_symbol_may_look_like_part_of_a_label() {
+    for symbol in ["→", "->", ";", "□", "a R", "*", ","] {
+        Folder::new().passes(&format!(
+            "let M = turing {{ start s; s: a / {symbol:?} R -> s; s: {symbol:?} / b L -> halt }}
+            save M to \"m.dot\"; check transitions(load(\"m.dot\")) == transitions(M)"
+        ));
+    }
 }
 
 #[test]

@@ -204,6 +204,7 @@ pub fn turing_rule(text: &str) -> Option<(&str, Option<&str>, Move)> {
     if let Some(read) = ["->", "→"]
         .iter()
         .find_map(|arrow| rest.trim_end().strip_suffix(arrow))
+        && !read.contains('/')
     {
         return Some((read.trim(), None, movement));
     }

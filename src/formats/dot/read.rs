@@ -115,7 +115,12 @@ fn guess_kind(reader: &mut Reader, drawing: &Drawing) -> Result<Kind, ReadError>
                 .lines()
                 .all(|line| labels::turing_rule(line.trim()).is_some())
     };
-    if texts().next().is_some() && texts().all(is_rules) {
+    // `A,B,S` is a list of symbols if a state that would halt goes on.
+    let are_lists = || {
+        !texts().any(|text| text.contains(['/', '>', '→', ';']))
+            && drawing.arrows.iter().any(|it| drawing.accepts(it.from))
+    };
+    if texts().next().is_some() && texts().all(is_rules) && !are_lists() {
         let advice = reader.advice("kind", Advised::Unspecified);
         reader.notes.push(format!(
             "every label ends in a move, so it was read as a Turing machine; {advice} names another"
