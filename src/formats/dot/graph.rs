@@ -49,6 +49,9 @@ impl<'a> Graph<'a> {
         while !stretches.is_finished() {
             budget.poll()?;
             let tokens = stretches.read()?;
+            if let Some(assembly) = &current {
+                assembly.prefetch(&tokens);
+            }
             for statement in tokens.chunk_by(|_, next| next.rule != Rule::statement) {
                 let (offset, parts) = (offset_in(source, statement[0]), &statement[1..]);
                 match &mut current {
@@ -131,8 +134,8 @@ struct Assembly<'a, 'b> {
     source: &'a str,
     graph: Graph<'a>,
     is_strict: bool,
-    /// A hash of each node's id, and its number.
-    numbers: HashTable<(u32, u32)>,
+    /// The mark of each node's id, and its number.
+    numbers: HashTable<(Mark, u32)>,
     /// The edges that a later statement can name again, by their ends and their key.
     known_edges: FxHashMap<(u32, u32, String), usize>,
     /// The graph itself is the first.
@@ -140,6 +143,21 @@ struct Assembly<'a, 'b> {
     named_subgraphs: FxHashMap<(usize, Cow<'a, str>), usize>,
     open: Vec<Scope>,
     chain: Chain,
+}
+
+type Mark = (u32, u32, u32);
+const LONGEST_MARKED: usize = 11;
+
+/// A short id itself, so that finding its node reads nothing but the table, or else a hash of it.
+/// The highest bit tells the two apart.
+fn mark_of(id: &str) -> Mark {
+    let bits = if id.len() <= LONGEST_MARKED {
+        id.bytes()
+            .fold(1, |bits, byte| bits << 8 | u128::from(byte))
+    } else {
+        u128::from(FxBuildHasher.hash_one(id)) | 1 << 95
+    };
+    (bits as u32, (bits >> 32) as u32, (bits >> 64) as u32)
 }
 
 fn find<'a>(parts: &[Token<'a>], rule: Rule) -> Option<Token<'a>> {
@@ -194,6 +212,18 @@ impl<'a, 'b> Assembly<'a, 'b> {
             open: vec![Scope::default()],
             chain: Chain::default(),
         })
+    }
+
+    /// Looks many nodes up in one tight loop, where the waits for memory overlap.
+    fn prefetch(&self, tokens: &[Token]) {
+        let names = tokens.iter().filter(|token| token.rule == Rule::name);
+        let hashes: Vec<u64> = names
+            .map(|name| FxBuildHasher.hash_one(mark_of(name.source.trim_matches('"'))))
+            .collect();
+        let found = hashes
+            .iter()
+            .filter_map(|&hash| self.numbers.find(hash, |_| true));
+        std::hint::black_box(found.fold(0, |all, entry| all ^ entry.1));
     }
 
     fn scope(&mut self) -> &mut Scope {
@@ -296,16 +326,16 @@ impl<'a, 'b> Assembly<'a, 'b> {
             subgraph, defaults, ..
         } = self.scope();
         let nodes = &mut self.graph.nodes;
-        let hash = FxBuildHasher.hash_one(&*id) as u32;
-        // The table looks at both ends of a hash.
-        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let mark = mark_of(&id);
         let entry = self.numbers.entry(
-            widened(hash),
-            |&(other, number)| other == hash && nodes[number as usize].id == id,
-            |&(other, _)| widened(other),
+            FxBuildHasher.hash_one(mark),
+            |&(other, number)| {
+                other == mark && (id.len() <= LONGEST_MARKED || nodes[number as usize].id == id)
+            },
+            |(other, _)| FxBuildHasher.hash_one(other),
         );
         let fresh = nodes.len() as u32;
-        let number = entry.or_insert((hash, fresh)).get().1;
+        let number = entry.or_insert((mark, fresh)).get().1;
         if number == fresh {
             nodes.push(Node {
                 id,

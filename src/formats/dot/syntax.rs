@@ -1,9 +1,11 @@
 //! DOT text to the tokens of its statements, a stretch at a time.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
+use rustc_hash::FxHashMap;
 
 use crate::base::text::listed;
 use crate::formats::{ReadError, lines};
@@ -14,6 +16,8 @@ struct Grammar;
 
 /// The bytes parsed at once. The parser's tokens take twenty times the room of their text.
 const STRETCH: usize = 1 << 15;
+
+const MOST_KNOWN_LINES: usize = 1 << 13;
 
 /// A statement's token comes before those of its parts.
 #[derive(Clone, Copy)]
@@ -58,13 +62,15 @@ fn unquoted(quoted: &str) -> String {
 /// Whether `text` begins with the head of a directed graph.
 pub fn begins_a_digraph(text: &str) -> bool {
     Grammar::parse(Rule::head, &text[..text.floor_char_boundary(STRETCH)])
-        .is_ok_and(|mut parts| parts.any(|part| part.as_rule() == Rule::digraph))
+        .is_ok_and(|parts| parts.flatten().any(|part| part.as_rule() == Rule::digraph))
 }
 
 /// Gives the tokens of whole statements.
 pub struct Stretches<'a> {
     source: &'a str,
     position: usize,
+    /// The tokens of a line, by its text with each digit as 0.
+    known_lines: FxHashMap<Box<[u8]>, Vec<(Rule, Range<usize>)>>,
 }
 
 impl<'a> Stretches<'a> {
@@ -72,6 +78,7 @@ impl<'a> Stretches<'a> {
         Stretches {
             source,
             position: 0,
+            known_lines: FxHashMap::default(),
         }
     }
 
@@ -81,11 +88,20 @@ impl<'a> Stretches<'a> {
 
     pub fn read(&mut self) -> Result<Vec<Token<'a>>, ReadError> {
         let rest = &self.source[self.position..];
+        let mut tokens = self.whole_lines(&rest[..rest.floor_char_boundary(STRETCH)]);
         let mut length = STRETCH;
         loop {
+            // The last statement may go on beyond the stretch, so it begins the next one.
+            let last = tokens
+                .iter()
+                .rposition(|token| matches!(token.rule, Rule::statement | Rule::EOI));
+            if let Some(last) = last.filter(|&last| last > 0 || tokens[last].rule == Rule::EOI) {
+                self.position = offset_in(self.source, tokens[last]);
+                tokens.truncate(last);
+                return Ok(tokens);
+            }
             let stretch = &rest[..rest.floor_char_boundary(length)];
-            let is_last = stretch.len() == rest.len();
-            let rule = if is_last {
+            let rule = if stretch.len() == rest.len() {
                 Rule::ending
             } else {
                 Rule::statements
@@ -95,22 +111,44 @@ impl<'a> Stretches<'a> {
                 rule: pair.as_rule(),
                 source: pair.as_str(),
             };
-            let mut tokens: Vec<Token> = pairs.flatten().map(token).collect();
-            // The last statement may go on beyond the stretch, so it begins the next one.
-            let last = tokens
-                .iter()
-                .rposition(|token| matches!(token.rule, Rule::statement | Rule::EOI));
-            if let Some(last) = last.filter(|&last| last > 0 || is_last) {
-                self.position = self.offset(tokens[last]);
-                tokens.truncate(last);
-                return Ok(tokens);
-            }
+            tokens = pairs.flatten().map(token).collect();
             length *= 2;
         }
     }
 
-    fn offset(&self, token: Token) -> usize {
-        offset_in(self.source, token)
+    /// The tokens of the lines that `stretch` begins with, as long as each holds whole statements.
+    /// The grammar tells no digit from another, so lines that differ only in those are parsed once.
+    fn whole_lines(&mut self, stretch: &'a str) -> Vec<Token<'a>> {
+        if self.known_lines.len() > MOST_KNOWN_LINES {
+            self.known_lines.clear();
+        }
+        let zeroed = |byte: u8| if byte.is_ascii_digit() { b'0' } else { byte };
+        let shapes: Vec<u8> = stretch.bytes().map(zeroed).collect();
+        let (mut tokens, mut start) = (Vec::new(), 0);
+        for end in memchr::memchr_iter(b'\n', &shapes) {
+            let (line, shape) = (&stretch[start..=end], &shapes[start..=end]);
+            let spans = match self.known_lines.get(shape) {
+                Some(spans) => spans,
+                None => {
+                    let Ok(pairs) = Grammar::parse(Rule::ending, line) else {
+                        break;
+                    };
+                    let spans = pairs
+                        .flatten()
+                        .filter(|pair| pair.as_rule() != Rule::EOI)
+                        .map(|pair| (pair.as_rule(), pair.as_span().start()..pair.as_span().end()));
+                    self.known_lines
+                        .entry(shape.into())
+                        .or_insert(spans.collect())
+                }
+            };
+            tokens.extend(spans.iter().map(|(rule, span)| Token {
+                rule: *rule,
+                source: &line[span.clone()],
+            }));
+            start = end + 1;
+        }
+        tokens
     }
 
     fn explained(&self, error: &Error<Rule>) -> ReadError {
