@@ -331,4 +331,3 @@ pub fn as_moore(reader: &mut Reader, mealy: Mealy, first_output: &str) -> Mealy 
     ));
     mealy.with_first_output(Some(first_output))
 }
-

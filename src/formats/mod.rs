@@ -5,6 +5,7 @@ mod acceptor;
 mod bbchallenge;
 mod classes;
 mod csv;
+mod diagram;
 pub mod disk;
 mod dot;
 mod glob;

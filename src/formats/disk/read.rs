@@ -37,7 +37,8 @@ pub fn read_data(
     };
     let encoding = encoding.map(named).transpose()?;
     let bytes = read_bytes(budget, path)?;
-    let encoding = encoding.or_else(|| declared_encoding(&bytes));
+    let encoding = encoding.or_else(|| declared_encoding(budget, &bytes));
+    budget.poll()?;
     decode(bytes, encoding).map_err(|problem| {
         let examples = [advice("windows-1252"), advice("utf-16le")].join(" or ");
         failed(
@@ -48,11 +49,12 @@ pub fn read_data(
 }
 
 /// DOT and XML can say their own encoding. Only one that extends ASCII can be said in ASCII.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+fn declared_encoding(budget: &Budget, bytes: &[u8]) -> Option<&'static Encoding> {
     if bytes.is_ascii() {
         return None;
     }
-    let label = dot::declared_encoding(bytes).or_else(|| jflap::declared_encoding(bytes))?;
+    let label =
+        dot::declared_encoding(budget, bytes).or_else(|| jflap::declared_encoding(bytes))?;
     Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
 }
 

@@ -39,10 +39,10 @@ fn recognises(text: &str) -> bool {
 }
 
 /// The graph's `charset`, as a label of an encoding.
-pub(super) fn declared_encoding(bytes: &[u8]) -> Option<String> {
+pub(super) fn declared_encoding(budget: &Budget, bytes: &[u8]) -> Option<String> {
     memchr::memmem::find(bytes, b"charset")?;
     let text = String::from_utf8_lossy(bytes);
-    let graph = graph::Graph::parse(&Budget::default(), &text, 0).ok()?.0?;
+    let graph = graph::Graph::parse(budget, &text, 0).ok()?.0?;
     let charset = graph.attributes().get(attributes::Key::Charset)?;
     // Graphviz has two spellings of its own.
     Some(
