@@ -463,10 +463,10 @@ fn a_long_file_reads_the_same_wherever_it_is_cut() {
     // The parser takes 32 KiB at a time, so the padding moves that cut through each statement.
     let statements =
         "subgraph x { p } -> /* c */ {\"q\" + \"\"} [label=<a>]; p -> q [label=\"b\\\nc\"] // d\n";
-    for shift in 0..statements.len() + 8 {
+    for shift in 0..statements.len() + 64 {
         let text = acceptor(&format!(
             "p;/*{}*/{statements}",
-            " ".repeat((1 << 15) - 56 - shift)
+            " ".repeat((1 << 15) - shift)
         ));
         let Ok(Content::Machine(machine)) = loaded(&Budget::default(), &text, "m.dot") else {
             panic!("{shift}");
