@@ -15,6 +15,7 @@ use crate::sample::Example;
 
 /// The pairs of nodes that one unit of effort may fold.
 const WORK_PER_EFFORT: u64 = 100_000_000;
+const NARROWEST: usize = 4;
 /// A wider beam would not fit in memory.
 const WIDEST: usize = 1 << 18;
 /// Frequencies decide quickly or not at all.
@@ -116,7 +117,7 @@ impl<'a> Search<'a> {
     pub fn widen(&mut self, budget: &Budget, widest: usize) -> Result<(), Stop> {
         let (inputs, draft) = (&self.tree.inputs, &self.best.draft);
         if inputs.is_empty()
-            || inputs.is_wide() && Beam::least_work(draft.n_cells()) > self.work_left
+            || inputs.is_wide() && Beam::least_work(NARROWEST, draft.n_cells()) > self.work_left
         {
             return Ok(());
         }
@@ -131,7 +132,9 @@ impl<'a> Search<'a> {
                 width + width / 2
             })
         };
-        for width in std::iter::successors(Some(4), wider).take_while(|&width| width <= widest) {
+        for width in
+            std::iter::successors(Some(NARROWEST), wider).take_while(|&width| width <= widest)
+        {
             let before = self.best.size.0;
             if may_be_walks && width <= WIDEST_FOR_WALKS {
                 let n_states = self.best.draft.n_states();
@@ -168,6 +171,11 @@ impl<'a> Search<'a> {
 
     /// Learns again, guided by the beliefs that grow from the last result, for as long as that gains.
     fn repair(&mut self, budget: &Budget, mut draft: Draft) -> Result<(), Stop> {
+        // Beliefs are held for each state and symbol, and most of those would see no node.
+        let inputs = &self.tree.inputs;
+        if inputs.is_wide() && draft.n_states() * inputs.len() > self.tree.n_nodes() {
+            return Ok(());
+        }
         loop {
             // The work that is left differs each time, and is the same on every run.
             let (seed, share) = (self.work_left, self.work_left / N_BELIEFS);

@@ -66,9 +66,10 @@ struct Offer {
 }
 
 impl Beam<'_> {
-    /// About the least work in which a beam finds a machine of so many transitions. Each is a move.
-    pub fn least_work(n_transitions: usize) -> u64 {
-        (n_transitions as u64).pow(2) / MOVES_PER_PAIR as u64
+    /// About the least work in which a beam of `width` finds a machine of so many transitions, each
+    /// of which is a move.
+    pub fn least_work(width: usize, n_transitions: usize) -> u64 {
+        width as u64 * (n_transitions as u64).pow(2) / MOVES_PER_PAIR as u64
     }
 
     /// The likeliest machine within the bounds, and the work that it took. Neither depends on the

@@ -126,22 +126,23 @@ impl Hashed {
         }
     }
 
-    /// What absorbing `from` reads of `into`, but for what is settled: a mark, and an edge to a red
-    /// node.
+    /// The mark of `into`, if absorbing `from` reads it and it may yet change.
     #[inline]
-    pub fn unsettled_reads(&self, into: NodeId, from: NodeId) -> impl Iterator<Item = Spot> {
-        let is_settled = move |column| {
-            self.child(into, column).is_some_and(|twin| {
-                self.standing(self.nodes[twin as usize].target)
-                    .rank()
-                    .is_some()
-            })
+    pub fn unsettled_mark(&self, into: NodeId, from: NodeId) -> Option<Spot> {
+        (self.state_mark(from) != UNMARKED && self.state_mark(into) == UNMARKED)
+            .then_some(Spot::mark(into))
+    }
+
+    /// The edges of `into` that absorbing `from` reads, but for those that lead to a red node.
+    #[inline]
+    pub fn unsettled_edges(&self, into: NodeId, from: NodeId) -> impl Iterator<Item = Spot> {
+        let is_settled = move |column: u32| {
+            self.edge(into, column as usize)
+                .is_some_and(|(target, _)| self.standing(target).rank().is_some())
         };
-        let reads_mark = self.state_mark(from) != UNMARKED && self.state_mark(into) == UNMARKED;
-        self.children(from)
-            .filter(move |child| !is_settled(child.column))
-            .map(move |child| Spot::edge(into, child.column))
-            .chain(reads_mark.then_some(Spot::mark(into)))
+        self.columns(from)
+            .filter(move |&column| !is_settled(column))
+            .map(move |column| Spot::edge(into, column))
     }
 }
 

@@ -12,8 +12,8 @@ use super::places::Places;
 use super::watches::Watches;
 use super::{Choice, Merger, Scratch, best_of};
 use crate::base::{Budget, Stop};
-use crate::learn::merging::graph::{Edge, NodeId};
-use crate::learn::merging::hashed::{Hashed, Spot};
+use crate::learn::merging::graph::{Edge, Graph, NodeId};
+use crate::learn::merging::hashed::{Change, Hashed, Spot};
 
 pub struct Agenda {
     places: Places,
@@ -22,6 +22,11 @@ pub struct Agenda {
     waiting: BTreeSet<Priority>,
     /// None if the heaviest blue node is always next, so that no score is kept.
     watches: Option<Watches>,
+    /// For each column, the blue nodes with a child there, and some that are blue no more. Each of
+    /// their folds begins by reading that column of its red node, which so needs no watch.
+    readers: Vec<Vec<NodeId>>,
+    /// The blue nodes whose scores stood until the last move.
+    doubted: Vec<usize>,
 }
 
 /// The greatest is next.
@@ -55,6 +60,8 @@ impl Agenda {
             entries: Vec::new(),
             waiting: BTreeSet::new(),
             watches: None,
+            readers: Vec::new(),
+            doubted: Vec::new(),
         }
     }
 
@@ -97,17 +104,28 @@ impl Agenda {
         if choice.is_some() {
             self.doubt_after_merge(merger, scratch, edge.0);
         } else if self.watches.is_some() {
-            for blue in 0..self.entries.len() {
-                if self.entries[blue].doubt == Doubt::None {
-                    self.score(budget, merger, scratch, blue)?;
-                }
-            }
+            let is_scored = |&blue: &usize| self.entries[blue].doubt == Doubt::None;
+            self.doubted
+                .extend((0..self.entries.len()).filter(is_scored));
+        }
+        // These were worth scoring before, and most stay where they are in the queue.
+        while let Some(blue) = self.doubted.pop() {
+            budget.poll_at(blue)?;
+            self.score(budget, merger, scratch, blue)?;
         }
         Ok(())
     }
 
     fn catch_up(&mut self, merger: &Merger<Hashed>) {
+        self.readers.resize_with(merger.width, Vec::new);
         for blue in self.places.catch_up(&merger.blues) {
+            for column in merger
+                .graph
+                .columns(blue.node)
+                .filter(|_| self.watches.is_some())
+            {
+                self.readers[column as usize].push(blue.node);
+            }
             let weight = merger.weight(blue) as u32;
             let priority = Priority {
                 score: weight,
@@ -191,9 +209,17 @@ impl Agenda {
         let score = merger.try_merge(scratch, blue, rank)?;
         if let Some(watches) = &mut self.watches {
             let node = merger.blues[blue].node;
-            for &(into, from) in scratch.pairs.as_slice() {
-                let reads = merger.graph.unsettled_reads(into, from);
-                reads.for_each(|spot| watches.add(spot, node, rank));
+            let (graph, pairs) = (&merger.graph, scratch.pairs.as_slice());
+            for &(into, from) in &pairs[1..] {
+                graph
+                    .unsettled_edges(into, from)
+                    .for_each(|spot| watches.add(spot, node, rank));
+            }
+            for spot in pairs
+                .iter()
+                .filter_map(|&(into, from)| graph.unsettled_mark(into, from))
+            {
+                watches.add(spot, node, rank);
             }
         }
         Some(Choice { rank, score })
@@ -229,16 +255,41 @@ impl Agenda {
             }
         }
         self.watches = Some(watches);
+        self.doubt_readers(merger, edge);
+        for &change in scratch.log.as_slice() {
+            for edge in merger.graph.opened(change) {
+                self.doubt_readers(merger, edge);
+            }
+            if let Change::Adopted { parent, column, .. } = change
+                && self.places.get(parent).is_some()
+            {
+                self.readers[column as usize].push(parent);
+            }
+        }
+    }
+
+    fn doubt_readers(&mut self, merger: &Merger<Hashed>, edge: Edge) {
+        let mut readers = std::mem::take(&mut self.readers[edge.column as usize]);
+        readers.retain(|&node| {
+            let blue = self.places.get(node);
+            blue.inspect(|&blue| self.doubt(merger, blue, Some(edge.rank)))
+                .is_some()
+        });
+        self.readers[edge.column as usize] = readers;
     }
 
     /// Doubts the option of one rank, or all.
     fn doubt(&mut self, merger: &Merger<Hashed>, blue: usize, rank: Option<u32>) {
+        if self.entries[blue].doubt == Doubt::None {
+            self.doubted.push(blue);
+        } else if rank.is_none() {
+            self.requeue(merger, blue, None);
+        }
         match (&mut self.entries[blue].doubt, rank) {
             (doubt, None) => *doubt = Doubt::All,
             (doubt @ Doubt::None, Some(rank)) => *doubt = Doubt::Ranks(vec![rank]),
             (Doubt::Ranks(ranks), Some(rank)) => ranks.push(rank),
             (Doubt::All, Some(_)) => {}
         }
-        self.requeue(merger, blue, None);
     }
 }
