@@ -20,6 +20,8 @@ const MARGIN: f64 = 500.0;
 const WORK_PER_MEMBER: u64 = 200;
 /// A long path costs more than that, since it is copied and compared for every move.
 const MOVES_PER_PAIR: usize = 16;
+/// Over a wide alphabet most of that is reading blue nodes, which are too many for the cache.
+const WIDE_MOVES_PER_PAIR: usize = 4;
 /// A shuffle multiplies each node's weight by a random byte of at least this.
 const LEAST_FACTOR: u8 = 51;
 /// Fewer trees than this are not worth another thread.
@@ -66,10 +68,10 @@ struct Offer {
 }
 
 impl Beam<'_> {
-    /// About the least work in which a beam of `width` finds a machine of so many transitions, each
-    /// of which is a move.
+    /// About the least work in which a beam of `width` finds a machine of so many transitions over a
+    /// wide alphabet. Each of them is a move.
     pub fn least_work(width: usize, n_transitions: usize) -> u64 {
-        width as u64 * (n_transitions as u64).pow(2) / MOVES_PER_PAIR as u64
+        width as u64 * (n_transitions as u64).pow(2) / WIDE_MOVES_PER_PAIR as u64
     }
 
     /// The likeliest machine within the bounds, and the work that it took. Neither depends on the
@@ -114,7 +116,7 @@ impl Beam<'_> {
             }
             let shares = members.par_chunks(share).zip(&mut trails).enumerate().map(
                 |(number, (members, trail))| {
-                    self.offers(budget, trail, &factors, members, number * share)
+                    self.offers(budget, tree, trail, &factors, members, number * share)
                 },
             );
             let mut offers = Vec::new();
@@ -155,12 +157,18 @@ impl Beam<'_> {
     fn offers<G: Graph>(
         &self,
         budget: &Budget,
+        tree: &Tree,
         trail: &mut Trail<G>,
         factors: &[u8],
         members: &[Member],
         first: usize,
     ) -> Result<(Vec<Offer>, u64), Stop> {
         let (mut offers, mut work) = (Vec::new(), 0);
+        let moves_per_pair = if tree.inputs.is_wide() {
+            WIDE_MOVES_PER_PAIR
+        } else {
+            MOVES_PER_PAIR
+        };
         // To and fro, so that a round starts near where the last one ended.
         let is_backwards = members[0].path.len() % 2 == 1;
         for step in 0..members.len() {
@@ -191,7 +199,7 @@ impl Beam<'_> {
             });
             let weight = merger.weight(&merger.blues[blue]);
             scratch.work =
-                WORK_PER_MEMBER.max(((path.len() + merger.blues.len()) / MOVES_PER_PAIR) as u64);
+                WORK_PER_MEMBER.max(((path.len() + merger.blues.len()) / moves_per_pair) as u64);
             let mut moves: Vec<Move> = Vec::new();
             for rank in merger.candidates(scratch, blue, 0) {
                 budget.poll_at(rank as usize + 1)?;
