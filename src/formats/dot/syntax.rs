@@ -65,12 +65,15 @@ pub fn begins_a_digraph(text: &str) -> bool {
         .is_ok_and(|parts| parts.flatten().any(|part| part.as_rule() == Rule::digraph))
 }
 
+/// A token, by its place in a line.
+type Span = (Rule, Range<usize>);
+
 /// Gives the tokens of whole statements.
 pub struct Stretches<'a> {
     source: &'a str,
     position: usize,
     /// The tokens of a line, by its text with each digit as 0.
-    known_lines: FxHashMap<Box<[u8]>, Vec<(Rule, Range<usize>)>>,
+    known_lines: FxHashMap<Box<[u8]>, Vec<Span>>,
 }
 
 impl<'a> Stretches<'a> {
