@@ -347,8 +347,12 @@ fn minimal_has_as_few_states_as_the_first_numbered_machine_that_fits() {
         .find(fits)
         .map_or(4, Machine::n_states);
         let learned = learn::minimal(&budget, &sample).unwrap();
+        // A DFA saves a state only by leaving a rejected word without a path, which costs a sink here.
+        let needs_sink = matches!(&learned.machine, Machine::Dfa(dfa)
+            if sample.iter().any(|example| dfa.walk(0, example.input.as_word().unwrap()).is_none()));
+        let n_complete = learned.machine.n_states() + usize::from(needs_sink);
         assert!(
-            learned.proved_minimal && learned.machine.n_states().min(4) == fewest,
+            learned.proved_minimal && n_complete.min(4) == fewest,
             "seed {seed}"
         );
         n_beating_greed += usize::from(
