@@ -211,9 +211,7 @@ impl Session {
     }
 
     fn tell(&self, diagnostic: &Diagnostic) {
-        self.interpreter
-            .sink
-            .diagnose(&self.interpreter.sources, diagnostic);
+        self.interpreter.tell(diagnostic.clone());
     }
 
     fn refuse(&self, errors: &[Diagnostic]) -> Status {
