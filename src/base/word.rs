@@ -134,7 +134,7 @@ impl fmt::Display for Word {
             return f.pad(&self.text());
         }
         if f.width().is_some() || f.precision().is_some() {
-            return f.pad(&self.to_string());
+            return f.pad(&super::text::joined(self.iter(), " "));
         }
         self.write_symbols(f, " ", fmt::Display::fmt)
     }
