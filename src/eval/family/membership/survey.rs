@@ -43,14 +43,23 @@ const TOTAL: [&str; 11] = [
     "turing_number",
 ];
 
+/// How far the survey is with a closure.
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Begun,
+    /// It was met again within its own body, where its result was taken to be `untyped`.
+    Recursive,
+    Gives(Sort),
+}
+
 pub struct Survey<'a> {
     cx: &'a mut Interpreter,
     /// What a parameter without a type is taken to be.
     untyped: Sort,
     /// What was seen to be passed to a function, and so may reach such a parameter.
     passed: Sort,
-    /// By address. None while it is being read.
-    closures: FxHashMap<usize, Option<Sort>>,
+    /// By address.
+    closures: FxHashMap<usize, Progress>,
     /// The user's functions that must end.
     premises: Vec<String>,
 }
@@ -140,10 +149,11 @@ impl Survey<'_> {
     fn obstacle<X>(&self, span: Span, what: &str) -> Outcome<X> {
         let sources = &self.cx.sources;
         let (text, line) = (clipped(&sources.quote(span), 80), sources.line(span));
-        Err(Cause::Undecided(format!(
-            "membership rests on {what}: `{text}`, on line {line}"
-        ))
-        .into())
+        let mut reason = format!("membership rests on {what}: `{text}`, on line {line}");
+        if self.is_library(span) {
+            reason += &format!(" of {}", sources.get(span.source).name);
+        }
+        Err(Cause::Undecided(reason).into())
     }
 
     fn family(&mut self, family: &Family) -> Outcome<()> {
@@ -235,17 +245,20 @@ impl Survey<'_> {
     fn closure(&mut self, closure: &Arc<Closure>) -> Outcome<Sort> {
         let address = Arc::as_ptr(closure).addr();
         match self.closures.get(&address) {
-            Some(&Some(known)) => return Ok(known),
-            Some(None) => {
+            Some(&Progress::Gives(known)) => return Ok(known),
+            Some(Progress::Begun | Progress::Recursive) => {
+                self.closures.insert(address, Progress::Recursive);
                 self.demand_end(&closure.function);
                 return Ok(self.untyped);
             }
-            None => self.closures.insert(address, None),
+            None => self.closures.insert(address, Progress::Begun),
         };
         let captured = closure.captured.0.iter().map(|value| self.value(value));
         let captured = captured.collect::<Outcome<_>>()?;
         let result = self.function(&closure.function, captured, Some(closure))?;
-        self.closures.insert(address, Some(result));
+        if self.closures.insert(address, Progress::Gives(result)) == Some(Progress::Recursive) {
+            self.pass(result, closure.function.span);
+        }
         Ok(result)
     }
 
@@ -364,7 +377,25 @@ impl Survey<'_> {
                 self.builtin(candidates[0].builtin, worst, span)?
             }
             Kind::Simulate { .. } => return self.obstacle(span, "a run that may not end"),
-            _ => worst,
+            Kind::Unit
+            | Kind::None
+            | Kind::Bool(_)
+            | Kind::Nat(_)
+            | Kind::Big(_)
+            | Kind::Real(_)
+            | Kind::Word(_)
+            | Kind::List(_)
+            | Kind::Tuple(_)
+            | Kind::Labelled(..)
+            | Kind::Pair(..)
+            | Kind::Arithmetic(..)
+            | Kind::Range(..)
+            | Kind::If(..)
+            | Kind::Index(..)
+            | Kind::Field(..)
+            | Kind::Convert(..)
+            | Kind::Block(..)
+            | Kind::Named(..) => worst,
         })
     }
 
@@ -385,10 +416,18 @@ impl Survey<'_> {
                 .iter()
                 .map(|parameter| &parameter.accepts)
         };
-        let inspects = accepted().any(|declared| Sort::of_type(declared, Sort::Data) > Sort::Data);
-        let may_not_end = inspects && given >= Sort::Opaque && !TOTAL.contains(&signature.name);
-        // `attempt` turns a limit that ran out into an answer.
-        if !self.is_library(span) && (may_not_end || signature.name == "attempt") {
+        // `contains` takes items of any type, and compares them.
+        let inspects = signature.name == "contains"
+            || accepted().any(|declared| Sort::of_type(declared, Sort::Data) > Sort::Data);
+        let may_not_end = inspects && !TOTAL.contains(&signature.name);
+        let is_obstacle = if self.is_library(span) {
+            // The library is trusted with languages, but it may run a machine that it is handed.
+            may_not_end && given == Sort::Turing
+        } else {
+            // `attempt` turns a limit that ran out into an answer.
+            (may_not_end && given >= Sort::Opaque) || signature.name == "attempt"
+        };
+        if is_obstacle {
             return self.obstacle(
                 span,
                 &format!("`{}`, which may have no answer", signature.name),
@@ -404,7 +443,8 @@ impl Survey<'_> {
         };
         Ok(match signature.name {
             "turing" | "nth_turing" | "from_transducer" | "load" => Sort::Turing,
-            "pattern" => Sort::Opaque,
+            // `io` and `timed` search for the next input that has an output.
+            "pattern" | "io" | "timed" => Sort::Opaque,
             _ if signature.result == Type::Family => Sort::Opaque,
             _ if Sort::of_type(&signature.result, Sort::Opaque) == Sort::Data => Sort::Data,
             _ if Sort::of_type(&signature.result, Sort::Data) == Sort::Data => given,
