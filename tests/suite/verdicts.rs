@@ -69,9 +69,21 @@ fn an_assumption_that_would_be_void_or_contradictory_is_refused() {
             ],
             "contradicts",
         ),
+        (
+            &["computable_telltales(G) and not has_telltales(G)"],
+            "is refuted",
+        ),
+        (
+            &[
+                "computable_telltales(G) and not learnable(G)",
+                "decidable_membership(G)",
+            ],
+            "contradicts",
+        ),
     ] {
         let mut script = format!(
-            "{SQUARES}fn make(k: nat) = {{ family F(n: nat) = {{ x: nat | x <= k * n * n }}; F }}\n"
+            "{SQUARES}fn make(k: nat) = {{ family F(n: nat) = {{ x: nat | x <= k * n * n }}; F }}
+            family G(n: nat) = {{ x: nat | x == n and exists p: nat | p > x and is_prime(p) }}\n"
         );
         for assumption in assumptions {
             script += &format!("assume {assumption} because \"a test\"\n");

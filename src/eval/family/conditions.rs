@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Family;
 use super::derivation::Knowledge;
 use super::telltales::written;
+use super::{DECIDABLE_MEMBERSHIP, Family};
 use crate::base::text::counted;
 use crate::eval::language::Language;
 use crate::eval::{Claim, Interpreter, Outcome};
@@ -78,19 +78,22 @@ impl Family {
         })
     }
 
-    /// A verdict of a union that goes against what was assumed of it.
+    /// A verdict that goes against what was assumed of it. A later assumption can bring that about
+    /// unrefuted only if it is about a part of a union, or lets the theorems apply.
     pub(in crate::eval) fn contrary(
         self: &Arc<Self>,
         cx: &mut Interpreter,
         predicate: &str,
         truth: bool,
     ) -> Outcome<Option<Claim>> {
-        Ok(match Condition::named(predicate) {
-            Some(condition) if !self.catalogue.parts().is_empty() => {
-                Knowledge::of(cx, self)?.contrary(condition, truth)
-            }
-            _ => None,
-        })
+        let Some(condition) = Condition::named(predicate) else {
+            return Ok(None);
+        };
+        let membership = cx.assumed(DECIDABLE_MEMBERSHIP, &[self.clone().into()])?;
+        if self.catalogue.parts().is_empty() && membership.is_none() {
+            return Ok(None);
+        }
+        Ok(Knowledge::of(cx, self)?.contrary(condition, truth))
     }
 
     /// What ilp can settle by itself.

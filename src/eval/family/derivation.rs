@@ -39,7 +39,7 @@ const fn rule(
 }
 
 #[rustfmt::skip]
-const RULES: [Rule; 7] = [
+const RULES: [Rule; 9] = [
     // A locking sequence is a tell-tale, whether or not anything can be computed.
     rule(&[Learnable], HasTelltales, Needs::Nothing, "Angluin 1980, Corollary 1"),
     rule(&[FiniteThickness], Learnable, Needs::DecidableMembership, "Angluin 1980, Corollary 2"),
@@ -48,6 +48,9 @@ const RULES: [Rule; 7] = [
     rule(&[FiniteThickness, FindsDescriptive], Conservative, Needs::DecidableMembership, "Angluin 1980, Theorem 5"),
     rule(&[Conservative], Learnable, Needs::Nothing, "its definition"),
     rule(&[FinitelyIdentifiable], Conservative, Needs::Nothing, "its definition"),
+    // With decidable membership, these two follow from the rules above.
+    rule(&[ComputableTelltales], HasTelltales, Needs::Nothing, "its definition"),
+    rule(&[FiniteThickness], HasTelltales, Needs::Nothing, "the proof of Angluin 1980, Corollary 2"),
 ];
 
 /// What is known of a family.
