@@ -17,8 +17,13 @@ impl Interpreter {
         if own.len() != others.len() {
             return Ok(false);
         }
+        // What a learner guesses depends on how the family is numbered; a condition does not.
+        let has_learner = own.iter().any(|one| matches!(one, Value::Learner(_)));
         for (one, other) in own.iter().zip(others) {
             let is_same = match (one, other) {
+                (Value::Family(one), Value::Family(other)) if has_learner => {
+                    self.are_alike_families(one, other)
+                }
                 (Value::Family(one), Value::Family(other)) => {
                     self.takes_in(one, other)? && self.takes_in(other, one)?
                 }
