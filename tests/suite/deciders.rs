@@ -409,6 +409,15 @@ fn default_inputs_are_over_the_problem_alphabet() {
 }
 
 #[test]
+fn equality_says_when_it_lends_an_alphabet() {
+    let said = Folder::new().passes(
+        "let Strict = turing { start s; alphabet a; s: a / b S -> halt }
+        check Strict == turing { start s; s: a / b S -> halt }",
+    );
+    assert_says(&said, &["only one states an `alphabet`"]);
+}
+
+#[test]
 fn a_run_that_never_ends_hides_no_later_difference() {
     Folder::new().passes(
         r#"let One = turing { start s; s: _ / S -> s; s: a / x S -> halt }

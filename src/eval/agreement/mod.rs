@@ -1,5 +1,6 @@
-//! Holding a hypothesis against examples, and two against each other.
+//! Holding two machines, languages or functions against each other.
 
+mod examples;
 mod turing;
 
 use turing::{N_QUICK_STEPS, Rivals, Search};
@@ -10,8 +11,6 @@ use super::{Cause, Claim, Fault, Interpreter, Outcome, Value};
 use crate::automata::{Dfa, Machine, SetOperation, Turing};
 use crate::base::text::{clipped, counted, grouped, listed};
 use crate::base::{Alphabet, Element, Limit, Stop, Symbol, Word};
-use crate::sample::{Example, Observation, misfit};
-use crate::syntax::Severity;
 use crate::syntax::ast::Comparison;
 
 /// The inputs that are compared where they have no end.
@@ -21,8 +20,11 @@ const NO_INPUTS: &str = "there is no input to compare them on, so nothing was ch
 
 /// How two things compare on one input.
 enum Likeness {
-    Alike { has_output: bool },
-    Differ(Claim),
+    Alike {
+        has_output: bool,
+    },
+    /// How they differ.
+    Differ(String),
 }
 
 #[derive(Default)]
@@ -63,99 +65,7 @@ fn is_out_of_steps(fault: &Fault) -> bool {
     )
 }
 
-fn n_labelled(examples: &[Example]) -> usize {
-    let is_labelled = |example: &&Example| example.observation != Observation::Unlabelled;
-    examples.iter().filter(is_labelled).count()
-}
-
-fn left_unlabelled(examples: &[Example]) -> Option<String> {
-    let count = examples.len() - n_labelled(examples);
-    (count > 0).then(|| format!("left out {} without a label", counted(count, "example")))
-}
-
 impl Interpreter {
-    pub(super) fn accuracy(&mut self, hypothesis: &Value, examples: &[Example]) -> Outcome<f64> {
-        let total = n_labelled(examples);
-        if total == 0 {
-            return Err("there is no labelled example to measure on".into());
-        }
-        if let Some(text) = left_unlabelled(examples) {
-            self.remark(Severity::Note, text);
-        }
-        Ok((total - self.misfits(hypothesis, examples)?.len()) as f64 / total as f64)
-    }
-
-    /// Whether `hypothesis` reproduces every example.
-    pub(super) fn fit(&mut self, hypothesis: &Value, examples: &[Example]) -> Outcome<Claim> {
-        /// The misfits that a failure names.
-        const N_NAMED: usize = 10;
-        let wrong = self.misfits(hypothesis, examples)?;
-        let total = n_labelled(examples);
-        let mut claim = match wrong.first() {
-            None if total == 0 => {
-                Claim::unknown("there is no labelled example, so nothing was checked")
-            }
-            None => true.into(),
-            Some(&(first, _)) => Claim::fails(
-                format!(
-                    "it does not reproduce {} of {}",
-                    grouped(wrong.len() as u64),
-                    counted(total, "example")
-                ),
-                examples[first].clone(),
-            ),
-        };
-        claim
-            .reasons
-            .extend(wrong.iter().take(N_NAMED).map(|(position, reason)| {
-                let example = &examples[*position];
-                format!("{} {}: {reason}", example.brief(), example.place(*position))
-            }));
-        claim
-            .reasons
-            .extend((wrong.len() > N_NAMED).then(|| "`misfits` lists them all".into()));
-        claim.reasons.extend(left_unlabelled(examples));
-        Ok(claim)
-    }
-
-    /// The position of each example that `hypothesis` does not reproduce, with the reason.
-    pub(super) fn misfits(
-        &mut self,
-        hypothesis: &Value,
-        examples: &[Example],
-    ) -> Outcome<Vec<(usize, String)>> {
-        if !hypothesis.is_callable() {
-            return Err(format!(
-                "expected a machine, a language or a function, found {}",
-                hypothesis.type_of().described()
-            )
-            .into());
-        }
-        let mut wrong = Vec::new();
-        for (position, example) in examples.iter().enumerate() {
-            self.budget.poll_at(position + 1)?;
-            let reason = match hypothesis {
-                Value::Machine(machine) => misfit(&self.budget, machine, example)?,
-                _ if example.observation == Observation::Unlabelled => None,
-                _ => {
-                    let expected = example
-                        .label()
-                        .map_or_else(|| example.output().into(), Value::from);
-                    match self.call(hypothesis, [example.input.clone().into()])? {
-                        given if given.is_identical(&expected) => None,
-                        Value::Bool(is_in) => Some(format!(
-                            "it is {}in the language",
-                            if is_in { "" } else { "not " }
-                        )),
-                        given => Some(format!("it gives {}", given.brief())),
-                    }
-                }
-            };
-            wrong.extend(reason.map(|reason| (position, reason)));
-        }
-        Ok(wrong)
-    }
-
     /// On naturals, `up_to` is the greatest one.
     pub(super) fn agreement(
         &mut self,
@@ -300,7 +210,7 @@ impl Interpreter {
             };
             n_tried += 1;
             match self.likeness(one, other, rivals, &input, N_QUICK_STEPS) {
-                Ok(Likeness::Differ(refuted)) => return Ok(refuted),
+                Ok(Likeness::Differ(difference)) => return Ok(Claim::fails(difference, input)),
                 Ok(Likeness::Alike { has_output }) => tally.count(has_output),
                 Err(fault) if rivals.is_some() && is_out_of_steps(&fault) => slow.push(input),
                 Err(fault) => return tally.cut_short(&input, fault),
@@ -308,7 +218,9 @@ impl Interpreter {
         };
         for (position, input) in slow.iter().enumerate() {
             match self.likeness(one, other, rivals, input, u64::MAX) {
-                Ok(Likeness::Differ(refuted)) => return Ok(refuted),
+                Ok(Likeness::Differ(difference)) => {
+                    return Ok(Claim::fails(difference, input.clone()));
+                }
                 Ok(Likeness::Alike { has_output }) => tally.count(has_output),
                 Err(fault) => {
                     let mut claim = tally.cut_short(input, fault)?;
@@ -350,7 +262,7 @@ impl Interpreter {
     pub(super) fn same_on(&mut self, one: &Value, other: &Value, input: Element) -> Outcome<Claim> {
         Ok(match self.likeness(one, other, None, &input, u64::MAX)? {
             Likeness::Alike { .. } => true.into(),
-            Likeness::Differ(refuted) => refuted,
+            Likeness::Differ(difference) => Claim::fails(difference, input),
         })
     }
 
@@ -363,16 +275,12 @@ impl Interpreter {
         input: &Element,
         most_steps: u64,
     ) -> Outcome<Likeness> {
-        let differ = |difference| Likeness::Differ(Claim::fails(difference, input.clone()));
         if let Some(rivals) = rivals {
             let word: Word = self.convert(&input.clone().into())?;
-            let compared = rivals.compare(&self.budget.capped(Limit::Steps, most_steps), &word)?;
-            return Ok(compared.map_or_else(differ, |are_stuck| Likeness::Alike {
-                has_output: !are_stuck,
-            }));
+            return Ok(rivals.compare(&self.budget.capped(Limit::Steps, most_steps), &word)?);
         }
         if let Some([first, second]) = first_outputs(one, other, input) {
-            return Ok(differ(format!(
+            return Ok(Likeness::Differ(format!(
                 "before any input, the first gives {first:?} and the second {second:?}"
             )));
         }
@@ -385,7 +293,7 @@ impl Interpreter {
             true => Likeness::Alike {
                 has_output: !first.is_none(),
             },
-            false => differ(format!(
+            false => Likeness::Differ(format!(
                 "on {input}, the first gives {} and the second {}",
                 first.brief(),
                 second.brief()

@@ -1,5 +1,6 @@
 //! Holding two Turing machines against each other: by how each run ends, and what it leaves.
 
+use super::Likeness;
 use crate::automata::{Dfa, Ending, Execution, Turing, Words};
 use crate::base::text::{counted, grouped};
 use crate::base::{Alphabet, Budget, Limit, Stop, Symbol, Word};
@@ -57,19 +58,21 @@ impl<'a> Rivals<'a> {
         one.union(&other)
     }
 
-    /// How they differ on `input`. If they do not, whether both are stuck.
-    pub fn compare(&self, budget: &Budget, input: &Word) -> Result<Result<bool, String>, Stop> {
+    /// Runs that are alike count as having an output unless both are stuck.
+    pub(super) fn compare(&self, budget: &Budget, input: &Word) -> Result<Likeness, Stop> {
         let runs = [
             self.machines[0].run(budget, input)?,
             self.machines[1].run(budget, input)?,
         ];
         let left = [0, 1].map(|side| self.left_by(side, &runs[side]));
         let shows_halts = match [runs[0].ending(), runs[1].ending()] {
-            [Some(Ending::Stuck), Some(Ending::Stuck)] => return Ok(Ok(true)),
+            [Some(Ending::Stuck), Some(Ending::Stuck)] => {
+                return Ok(Likeness::Alike { has_output: false });
+            }
             [Some(Ending::Halted(one)), Some(Ending::Halted(other))] => {
                 let are_apart = self.compares_halts && one != other;
                 if !are_apart && left[0] == left[1] {
-                    return Ok(Ok(false));
+                    return Ok(Likeness::Alike { has_output: true });
                 }
                 are_apart
             }
@@ -90,7 +93,7 @@ impl<'a> Rivals<'a> {
             true => other.trim_prefix("gives "),
             false => &other,
         };
-        Ok(Err(format!(
+        Ok(Likeness::Differ(format!(
             "on {}, the first {one} and the second {other}",
             input.abbreviated()
         )))
@@ -116,8 +119,10 @@ impl<'a> Rivals<'a> {
         {
             n_tried += 1;
             match self.compare(&quick, &input) {
-                Ok(Ok(_)) => {}
-                Ok(Err(difference)) => return Ok(Search::Difference(input, difference)),
+                Ok(Likeness::Alike { .. }) => {}
+                Ok(Likeness::Differ(difference)) => {
+                    return Ok(Search::Difference(input, difference));
+                }
                 Err(Stop::Exceeded(Limit::Steps, _)) => n_unended += 1,
                 Err(stop) => return Err(stop.into()),
             }
@@ -134,7 +139,13 @@ impl<'a> Rivals<'a> {
                 .least_output_difference(budget, &other.table)?
                 .is_none()
         {
-            return Ok(Claim::holds("they act alike on every tape"));
+            let claim = Claim::holds("they act alike on every tape");
+            return Ok(match one.problem_alphabet == other.problem_alphabet {
+                true => claim,
+                false => claim.because(
+                    "only one states an `alphabet`, and the other was held to it; called by itself, that one also gives outputs with other symbols",
+                ),
+            });
         }
         Ok(
             match self.search(budget, self.input_alphabet(), usize::MAX)? {
