@@ -261,18 +261,9 @@ impl Learner {
 }
 
 impl Interpreter {
-    /// The examples that the clauses of `learn` or `simulate` give, and the task that they set.
+    /// The examples that the clauses of `learn` or `simulate` give, the task that they set, and a
+    /// remark if the examples repeat.
     pub(super) fn reading(
-        &mut self,
-        frame: Frame,
-        clauses: &Clauses,
-    ) -> Outcome<(Arc<Vec<Example>>, Task)> {
-        let (examples, task, _) = self.reading_with_remark(frame, clauses)?;
-        Ok((examples, task))
-    }
-
-    /// The same, with what a result should say of how they were read.
-    fn reading_with_remark(
         &mut self,
         frame: Frame,
         clauses: &Clauses,
@@ -291,7 +282,7 @@ impl Interpreter {
     }
 
     pub(super) fn learn(&mut self, frame: Frame, name: &str, clauses: &Clauses) -> Outcome {
-        let (examples, task, remark) = self.reading_with_remark(frame, clauses)?;
+        let (examples, task, remark) = self.reading(frame, clauses)?;
         let (learner, caveat) =
             match self.evaluate_optional::<Arc<Learner>>(frame, &clauses.subject)? {
                 Some(learner) => (learner, None),

@@ -102,7 +102,7 @@ impl Interpreter {
                 )
             }
             Either::Right(learner) => {
-                let (examples, task) = self.reading(frame, clauses)?;
+                let (examples, task, _) = self.reading(frame, clauses)?;
                 Run::Learner(LearnerRun::new(self, &learner, &task, examples)?)
             }
         };
