@@ -1,5 +1,6 @@
 //! From a path to text.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -8,7 +9,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::{reason, without_blocking};
 use crate::base::text::quoted;
-use crate::base::{Budget, Failure, Limit};
+use crate::base::{Budget, Failure, Limit, Stop};
 use crate::formats::lines::number_at;
 use crate::formats::{Advised, Caller, dot, jflap};
 
@@ -82,45 +83,45 @@ fn read_bytes(budget: &Budget, path: &Path) -> Result<Vec<u8>, Failure> {
             Box::new(File::open(owned)?)
         };
         let mut bytes = Vec::with_capacity(size.unwrap_or(0));
-        while watched.poll().is_ok()
-            && watched.allow(Limit::FileBytes, bytes.len()).is_ok()
-            && stream.by_ref().take(CHUNK).read_to_end(&mut bytes)? as u64 == CHUNK
-        {}
-        Ok(bytes)
+        loop {
+            let is_whole = (stream.by_ref().take(CHUNK).read_to_end(&mut bytes)? as u64) < CHUNK;
+            let allowed = watched.allow(Limit::FileBytes, bytes.len());
+            allowed.and(watched.poll()).map_err(io::Error::other)?;
+            if is_whole {
+                return Ok(bytes);
+            }
+        }
     };
-    let bytes = match size {
+    match size {
         Some(_) => read(),
         None => without_blocking(budget, read)?,
     }
-    .map_err(|error| failed(path, &reason(&error)))?;
-    budget.poll()?;
-    budget.allow(Limit::FileBytes, bytes.len())?;
-    Ok(bytes)
+    .map_err(|error| match error.downcast::<Stop>() {
+        Ok(stop) => stop.into(),
+        Err(error) => failed(path, &reason(&error)),
+    })
 }
 
 /// A byte order mark comes before the encoding that was `named`.
 fn decode(mut bytes: Vec<u8>, named: Option<&'static Encoding>) -> Result<String, String> {
-    let (encoding, mark_length) = Encoding::for_bom(&bytes).unwrap_or((named.unwrap_or(UTF_8), 0));
-    bytes.drain(..mark_length);
-    let refusal = |bytes: &[u8]| {
-        let (text, _) = encoding.decode_without_bom_handling(bytes);
-        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        let line = number_at(&text, offset);
-        format!("line {line} is not {} text", encoding.name())
-    };
-    // The bytes of UTF-8 are the text already, and a large file should not be held twice.
-    let text = if encoding == UTF_8 {
-        String::from_utf8(bytes).map_err(|error| refusal(error.as_bytes()))?
-    } else {
-        let decoded = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
-        decoded.ok_or_else(|| refusal(&bytes))?.into_owned()
-    };
-    // UTF-16 without its mark is valid UTF-8 with a zero byte beside each letter.
-    if named.is_none()
-        && let Some(offset) = memchr::memchr(0, text.as_bytes())
-    {
-        return Err(format!("line {} has a zero byte", number_at(&text, offset)));
+    let (text, encoding, is_malformed) = named.unwrap_or(UTF_8).decode(&bytes);
+    let line = |letter| number_at(&text, text.find(letter).unwrap_or(0));
+    if is_malformed {
+        let line = line(char::REPLACEMENT_CHARACTER);
+        return Err(format!("line {line} is not {} text", encoding.name()));
     }
+    // Most encodings take any bytes, so this is the one sign of a wrong name.
+    if named != Some(UTF_8) && text.contains('\0') {
+        return Err(format!("line {} has a zero byte", line('\0')));
+    }
+    let text = match text {
+        Cow::Owned(text) => text,
+        // The bytes are the text already, and a large file should not be held twice.
+        Cow::Borrowed(text) => {
+            bytes.drain(..bytes.len() - text.len());
+            String::from_utf8(bytes).map_err(|error| error.to_string())?
+        }
+    };
     // Some spreadsheets still end their lines in a bare carriage return.
     Ok(if text.contains('\n') {
         text
