@@ -158,6 +158,15 @@ const INTERRUPTED: u8 = 1;
 const EXPIRED: u8 = 2;
 
 impl Budget {
+    /// For a little work that must not fail. A default budget would, once the program uses more
+    /// memory than the default limit.
+    pub fn unlimited() -> Budget {
+        Budget {
+            limits: Limits([u64::MAX; LIMITS.len()]),
+            ..Budget::default()
+        }
+    }
+
     /// Raises or clears the interruption. Safe to call from a signal handler's thread.
     pub fn set_interrupted(&self, interrupted: bool) {
         if interrupted {

@@ -75,7 +75,7 @@ impl Page {
             self.body().html
         );
         // A run that was stopped still leaves the page that it has made.
-        disk::write_file(&Budget::default(), path, page.into_bytes())
+        disk::write_file(&Budget::unlimited(), path, page.into_bytes())
     }
 
     fn body(&self) -> MutexGuard<'_, Body> {

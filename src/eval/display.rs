@@ -149,7 +149,7 @@ impl Value {
 
     /// For a value that is known to be small.
     pub fn to_json(&self) -> serde_json::Value {
-        self.json(&Budget::default()).unwrap_or_default()
+        self.json(&Budget::unlimited()).unwrap_or_default()
     }
 
     pub fn json(&self, budget: &Budget) -> Result<serde_json::Value, Stop> {

@@ -172,7 +172,7 @@ impl MachineRun {
         let mut execution = Execution::new(turing, &self.input);
         look(&execution);
         while execution.n_steps() < n_steps.min(self.n_steps())
-            && execution.advance(&Budget::default(), 1).is_ok()
+            && execution.advance(&Budget::unlimited(), 1).is_ok()
         {
             look(&execution);
         }
