@@ -134,7 +134,8 @@ impl<S: Label, O: Label> Automaton<S, O> {
         self.cells.set(from, column, cell);
     }
 
-    /// Sets many transitions, given in any order. Their symbols must be in the alphabet.
+    /// Sets many transitions, given in any order. Their symbols must be in the alphabet. Of two for
+    /// one cell, the later counts.
     pub fn extend(
         &mut self,
         budget: &Budget,
@@ -164,7 +165,11 @@ impl<S: Label, O: Label> Automaton<S, O> {
         let by_column = Groups::new(
             || budget.poll(),
             alphabet.len(),
-            || waiting.iter().map(|edge| edge.0).zip(0..),
+            || {
+                // A group holds its items last first.
+                let indices = (0..waiting.len() as u32).rev();
+                indices.map(|index| (waiting[index as usize].0, index))
+            },
         )?;
         for (number, &index) in by_column.all().iter().enumerate() {
             budget.poll_at(number)?;

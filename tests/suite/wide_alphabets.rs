@@ -57,6 +57,18 @@ fn a_sparse_table_holds_what_was_last_set() {
 }
 
 #[test]
+fn a_clash_in_a_wide_file_names_both_lines() {
+    let edges = (0..70).map(|number| format!("s -> s [label=\"i{number}/x\"]\n"));
+    let edges = String::from_iter(edges);
+    let text = format!("digraph {{\n{edges}s -> s [label=\"i0/y\"] }}");
+    let (_, said) = Folder::new().with("m.dot", text).run("load(\"m.dot\")");
+    assert!(
+        said.contains("line 72: ") && said.contains("on line 2,"),
+        "{said}"
+    );
+}
+
+#[test]
 fn sparse_acceptors_give_what_dense_ones_do() {
     let budget = &Budget::default();
     for seed in 0..200 {
