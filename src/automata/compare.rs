@@ -15,7 +15,7 @@ pub(super) type Sight<S, O> = Option<(S, Option<O>)>;
 pub(super) enum Relation {
     /// Those that follow from the visited ones by transitivity (Hopcroft and Karp).
     Equivalence,
-    /// Only the visited ones.
+    /// Only the visited ones, and those without a left state: the two never part there.
     Other,
 }
 
@@ -36,6 +36,9 @@ impl<S: Label, O: Label> Automaton<S, O> {
             return Ok(Some(Word::default()));
         }
         let mut product = Product::new(self, other);
+        if relation == Relation::Other {
+            product.lead_by_left();
+        }
         let mut seen = Seen::new(relation, self.n_states(), other.n_states());
         let mut pairs = vec![(Some(starts.0), Some(starts.1))];
         let mut steps: Vec<Option<(State, Symbol)>> = vec![None];

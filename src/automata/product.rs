@@ -10,6 +10,8 @@ pub(super) struct Product<'a, S, O> {
     alphabet: Alphabet,
     /// Those that `edges` goes through. Over a narrow alphabet they are all of them.
     columns: Vec<usize>,
+    /// How many sides, from the left, have transitions that `edges` must not leave out.
+    n_leading: usize,
 }
 
 impl<'a, S: Label, O: Label> Product<'a, S, O> {
@@ -24,7 +26,13 @@ impl<'a, S: Label, O: Label> Product<'a, S, O> {
             sides: [left, right],
             columns: (0..n_columns).collect(),
             alphabet,
+            n_leading: 2,
         }
+    }
+
+    /// Lets `edges` leave out those that only the right side has, which may be far more.
+    pub fn lead_by_left(&mut self) {
+        self.n_leading = 1;
     }
 
     pub fn alphabet(&self) -> &Alphabet {
@@ -41,7 +49,8 @@ impl<'a, S: Label, O: Label> Product<'a, S, O> {
     ) -> impl Iterator<Item = (usize, Cell<O>, Cell<O>)> {
         if self.alphabet.is_wide() {
             self.columns.clear();
-            for (side, state) in self.sides.into_iter().zip([left, right]) {
+            let sides = self.sides.into_iter().zip([left, right]);
+            for (side, state) in sides.take(self.n_leading) {
                 let edges = state
                     .into_iter()
                     .flat_map(|state| side.transitions_from(state));
