@@ -167,10 +167,14 @@ impl Interpreter {
         let mut writer = Writer::new(&budget);
         let mut written = |content: Content| writer.write(&content, path.as_ref());
         let (text, described) = match subject {
-            Value::Table(table) => (
-                table.file_text(&budget, path.as_ref())?,
-                counted(table.rows.len(), "row"),
-            ),
+            Value::Table(table) => {
+                // A table does not load, so this cannot be saving a file back.
+                self.check_unread(&self.resolve(path))?;
+                (
+                    table.file_text(&budget, path.as_ref())?,
+                    counted(table.rows.len(), "row"),
+                )
+            }
             _ => match Either::<Machine, Arc<Presentation>>::from_value(self, subject)? {
                 Either::Left(machine) => (
                     written(Content::Machine(machine.clone()))?,

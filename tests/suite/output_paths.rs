@@ -172,3 +172,11 @@ fn pipes_and_devices_are_written_through() {
     let (status, output, _) = folder.ilp(&["-e", "print 1", "--html", "/dev/stdout"]);
     assert!(status == 0 && output.starts_with("1\n<!DOCTYPE html>"));
 }
+
+#[test]
+fn a_table_does_not_replace_the_log_that_it_describes() {
+    let folder = Folder::new().with("log.csv", LOG);
+    let script = "save summary(load(\"log.csv\")) to \"./log.csv\"";
+    assert_refused(&folder, &["-e", script], "will not write over");
+    assert_eq!(folder.read("log.csv"), LOG);
+}
