@@ -518,3 +518,60 @@ fn a_picture_is_well_formed_whatever_its_symbols() {
     roxmltree::Document::parse_with_options(&svg, options).unwrap();
     assert!(svg.contains("fffe"), "{svg}");
 }
+
+#[test]
+fn a_label_that_may_stand_for_several_symbols_is_named() {
+    let with = |label: &str| {
+        acceptor(&format!(
+            "p -> q [label=\"{label}\"]; q -> q [label=a]; q -> p [label=b]"
+        ))
+    };
+    let reads = |label: &str| format!("word([{label:?}]) in X");
+    for label in [
+        "a-z", "[0-9]", "[a-zA-Z]", "{x,y}", "Σ", "else", "a+b", "a;b", "a b",
+    ] {
+        let note = "was read as one symbol";
+        holds("m.dot", &with(label), "", &reads(label), note);
+        holds(
+            "m.dot",
+            &with(label),
+            r#", labels: "symbols""#,
+            &reads(label),
+            "",
+        );
+    }
+    for label in ["SYN+ACK", "log-in", "a c", "+", "[x]"] {
+        holds("m.dot", &with(label), "", &reads(label), "");
+    }
+    let latex = r#"p -> q [label="$\\varepsilon$"]"#;
+    holds(
+        "m.dot",
+        &acceptor(latex),
+        "",
+        r#""" in X"#,
+        "the empty word",
+    );
+    let chart = "subgraph cluster_0 { p; r } p -> r [label=a]; r -> q [label=b, ltail=cluster_0]";
+    holds(
+        "m.dot",
+        &acceptor(chart),
+        "",
+        r#"X == regex("ab")"#,
+        "`ltail`",
+    );
+}
+
+#[test]
+fn numbers_that_sum_to_one_in_each_state_are_probabilities() {
+    let with = |one: &str, other: &str| {
+        acceptor(&format!(
+            "p -> q [label=\"{one}\"]; p -> p [label=\"{other}\"]"
+        ))
+    };
+    for gap in [" ", ",", "\\n"] {
+        let text = with(&format!("a{gap}0.3"), &format!("b{gap}0.7"));
+        is_refused("m.dot", &text, "a probabilistic model");
+    }
+    let claim = r#"word(["set 0.5"]) in X"#;
+    holds("m.dot", &with("set 0.5", "set 1.0"), "", claim, "");
+}

@@ -19,6 +19,8 @@ pub enum Key {
     Colour,
     Fill,
     Direction,
+    /// The cluster at whose border an edge is drawn to begin.
+    TailCluster,
     /// Tells parallel edges apart.
     Identity,
     Root,
@@ -42,7 +44,7 @@ const LAYOUT: &str = "_background _draw_ _hdraw_ _hldraw_ _ldraw_ _tdraw_ _tldra
     imagescale inputscale k label_scheme labelangle labeldistance labelfloat labelfontcolor \
     labelfontname labelfontsize labelhref labeljust labelloc labeltarget labeltooltip labelurl \
     landscape layer layerlistsep layers layerselect layersep layout len levels levelsgap lhead \
-    lheight linelength lp ltail lwidth margin maxiter mclimit mindist minlen mode model newrank \
+    lheight linelength lp lwidth margin maxiter mclimit mindist minlen mode model newrank \
     nodesep nojustify normalize notranslate nslimit nslimit1 oneblock ordering orientation \
     outputorder overlap overlap_scaling overlap_shrink pack packmode pad page pagedir pencolor \
     penwidth pin pos quadtree quantum rank rankdir ranksep ratio rects regular remincross \
@@ -62,6 +64,7 @@ impl Key {
             "color" => Key::Colour,
             "fillcolor" => Key::Fill,
             "dir" => Key::Direction,
+            "ltail" => Key::TailCluster,
             "key" => Key::Identity,
             "root" | "initial" | "is_start" => Key::Root,
             "final" | "is_final" | "accepting" => Key::Final,

@@ -398,6 +398,9 @@ fn number_captions(
                 _ => "an edge with a `label` was read by that alone, and not by its `xlabel`, `headlabel`, `taillabel` or `texlbl`",
             });
         }
+        if !attributes.raw(Key::TailCluster).is_empty() {
+            notes.insert("an edge with `ltail` was read as leaving its own node only, and not every state of the cluster");
+        }
         let label = label_of(attributes).cloned().unwrap_or_default();
         let (tail, head) = (graph.id(edge.from), graph.id(edge.to));
         let both = format!("{tail}->{head}");

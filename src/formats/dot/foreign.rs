@@ -26,7 +26,7 @@ pub fn model(drawing: &Drawing) -> Option<&'static str> {
         _ if graph.name == "FST" && texts.iter().any(|text| is_rewriting(text)) => {
             "an OpenFST transducer"
         }
-        _ if has_chances(&texts) => "a probabilistic model",
+        _ if has_chances(&texts) || has_distributions(drawing) => "a probabilistic model",
         _ if has_stack(&texts, drawing.marks_acceptance()) => "a pushdown automaton",
         _ => return None,
     })
@@ -45,6 +45,26 @@ fn has_chances(texts: &[&str]) -> bool {
     };
     let is_chance = |end: &str| end.parse().is_ok_and(|it: f64| (0.0..=1.0).contains(&it));
     ends().all(is_chance) && ends().any(|end| end.contains('.'))
+}
+
+/// Labels such as `a 0.8` and `a,0.8` may be plain symbols, unless each state's numbers sum to 1.
+fn has_distributions(drawing: &Drawing) -> bool {
+    let chance = |text: &str| {
+        let chance = text.rsplit_once([' ', ',', '\n'])?.1.parse::<f64>().ok();
+        chance.filter(|it| (0.0..=1.0).contains(it))
+    };
+    let chances = drawing.captions.iter().map(|caption| chance(&caption.text));
+    let Some(chances) = chances.collect::<Option<Vec<f64>>>() else {
+        return false;
+    };
+    let mut sums = vec![0.0; drawing.nodes.len()];
+    for arrow in &drawing.arrows {
+        sums[arrow.from as usize] += chances[arrow.label as usize];
+    }
+    chances.iter().any(|chance| chance.fract() != 0.0)
+        && sums
+            .iter()
+            .all(|&sum| sum == 0.0 || (sum - 1.0_f64).abs() < 0.02)
 }
 
 fn has_stack(texts: &[&str], marks_acceptance: bool) -> bool {

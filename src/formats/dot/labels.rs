@@ -178,7 +178,7 @@ pub fn counts<'a>(text: &'a str, heading: &str) -> Option<impl Iterator<Item = (
 
 /// Whether a label is how people and tools write the empty word.
 pub fn is_empty_word(text: &str) -> bool {
-    const SPELLINGS: [&str; 13] = [
+    const SPELLINGS: [&str; 19] = [
         "ε",
         "ɛ",
         "ϵ",
@@ -192,8 +192,45 @@ pub fn is_empty_word(text: &str) -> bool {
         "<epsilon>",
         "@epsilon",
         "$epsilon$",
+        "\\epsilon",
+        "\\varepsilon",
+        "\\lambda",
+        "$\\epsilon$",
+        "$\\varepsilon$",
+        "$\\lambda$",
     ];
     SPELLINGS.contains(&text)
+}
+
+/// Whether a label is written as people write several symbols: `a-z`, `[0-9]`, `{a,b}`, `Σ` or
+/// `else`, or other symbols of the machine with `+`, `;` or a blank between them.
+pub fn may_abbreviate(text: &str, is_symbol: impl Fn(&str) -> bool) -> bool {
+    let bracketed = text.strip_circumfix('[', ']');
+    let is_range = |first: char, last: char| {
+        let kinds = [
+            char::is_ascii_digit,
+            char::is_ascii_lowercase,
+            char::is_ascii_uppercase,
+        ];
+        first < last && kinds.iter().any(|is| is(&first) && is(&last))
+    };
+    let inner = bracketed.unwrap_or(text).trim_prefix('^');
+    let has_range = match inner.chars().take(7).collect::<Vec<_>>()[..] {
+        [first, '-', last] | [first, '.', '.', last] | [first, '-', last, _, '-', _] => {
+            is_range(first, last)
+        }
+        _ => false,
+    };
+    let inner = bracketed.or(text.strip_circumfix('{', '}')).unwrap_or(text);
+    let items = || {
+        inner
+            .split(['+', ';', ',', ' '])
+            .filter(|it| !it.is_empty())
+    };
+    let is_set = inner != text && items().all(|item| item.chars().count() == 1);
+    has_range
+        || ["Σ", "∑", "else", "otherwise"].contains(&text)
+        || items().count() > 1 && (is_set || items().all(is_symbol))
 }
 
 /// A Turing machine's `0/1 R`, `0/1,R`, `0 → 1, R`, `0;1,R` or `0,1,R`: what is read, what is

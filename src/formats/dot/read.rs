@@ -9,7 +9,7 @@ use super::labels::{self, Splitting};
 use super::{flexfringe, foreign, start};
 use crate::automata::{Action, Kind, Machine, Move, State, Turing};
 use crate::base::text::{counted, quoted};
-use crate::base::{Alphabet, Symbol};
+use crate::base::{Alphabet, Stop, Symbol};
 use crate::formats::diagram::{
     Arrow, Diagram, Path, as_moore, output_symbol, relabelled, spelt_out,
 };
@@ -58,7 +58,26 @@ pub fn read(reader: &mut Reader) -> Result<Content, ReadError> {
         Kind::Mealy => reading.mealy(&diagram)?,
         Kind::Turing => reading.turing(starts[0])?,
     };
+    if !drawing.is_own && reader.options.labels.is_none() {
+        note_abbreviation(reader, machine.alphabet())?;
+    }
     Ok(Content::Machine(machine))
+}
+
+fn note_abbreviation(reader: &mut Reader, alphabet: &Alphabet) -> Result<(), Stop> {
+    let is_symbol = |text: &str| alphabet.column(Symbol::new(text)).is_some();
+    for (number, symbol) in alphabet.iter().enumerate() {
+        reader.budget.poll_at(number)?;
+        let text = symbol.to_string();
+        if labels::may_abbreviate(&text, is_symbol) {
+            reader.notes.push(format!(
+                "the label {} was read as one symbol; if it stands for several, list them, as in `a,b`",
+                quoted(&text)
+            ));
+            break;
+        }
+    }
+    Ok(())
 }
 
 fn stored_alphabet(drawing: &Drawing) -> Option<Alphabet> {
