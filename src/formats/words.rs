@@ -24,7 +24,7 @@ pub(super) const TOKENS: Format = Format {
 /// Whether the text starts with lines of names and numbers, free of any format's punctuation. One
 /// line is too little to tell by, unless it is all numbers.
 pub(super) fn is_plain(text: &str) -> bool {
-    let is_plain = |letter: char| letter.is_alphanumeric() || " \t_-.:/".contains(letter);
+    let is_plain = |letter: char| is_in_a_name(letter) || " \t".contains(letter);
     let first: Vec<&str> = lines::filled(text)
         .take(100)
         .map(|(_, line)| line)
@@ -71,7 +71,33 @@ fn read(reader: &mut Reader, tokens: Option<bool>) -> Result<Content, ReadError>
             "each character was read as a symbol, blanks too; {advice} splits at the blanks"
         ));
     }
+    if tokens.is_none() {
+        note_doubts(reader, body);
+    }
     Ok(examples.into())
+}
+
+/// Notes the first lines that were read letter by letter, and may be meant otherwise.
+fn note_doubts(reader: &mut Reader, body: &str) {
+    let first = || lines::filled(body).take(100);
+    if let Some((number, letter)) = first().find(|(_, line)| ["ε", "ɛ", "λ"].contains(line)) {
+        reader.notes.push(format!(
+            "{letter} on line {number} was read as a letter; the empty word is a blank line"
+        ));
+    }
+    let is_name = |item: &str| item.len() > 1 && item.chars().all(is_in_a_name);
+    let is_list = |line: &str| line.split([',', ';']).all(is_name);
+    if first().all(|(_, line)| is_list(line)) && first().any(|(_, line)| line.contains([',', ';']))
+    {
+        let advice = reader.advice("tokens", Advised::Flag(true));
+        reader.notes.push(format!(
+            "each character was read as a symbol, commas and semicolons too; with blanks in their place, {advice} reads each name as a symbol"
+        ));
+    }
+}
+
+fn is_in_a_name(letter: char) -> bool {
+    letter.is_alphanumeric() || "_-.:/".contains(letter)
 }
 
 fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {

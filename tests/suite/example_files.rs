@@ -403,7 +403,6 @@ fn tables_as_they_are_exported() {
         "case,activity,note\n1,a,\"5\"\" disk\nsecond\"\n1,b,12\" \n",
         "case,activity,size,note\n1,a,,\n1,b,12\" pipe,\"x\ny\"\n",
         "\"case\", \"activity\"\n\"1\", \"a\"\n\"1\", \"b\"",
-        "case,activity\n1,a\n\u{feff}case,activity\n1,b\n",
     ] {
         assert_eq!(loads("l.csv", text, "", r#"["ab"]"#), "");
     }
@@ -648,4 +647,77 @@ fn learn_does_not_pass_on_nothing() {
         &folder.ilp(&["learn", "s.adl", "none.csv"]).2,
         &["several files"],
     );
+}
+
+#[test]
+fn a_column_that_orders_or_judges_is_named_whatever_it_is_called() {
+    for (name, first, second) in [
+        ("platz", "2", "1"),
+        ("t", "2.5", "1.5"),
+        ("wann", "20240131093000", "20240130093000"),
+        ("wann", "2024-01-31_09-30-00", "2024-01-30_09-30-00"),
+        ("wann", "31 Jan 2024 09h30", "30 Jan 2024 09h30"),
+        ("gut", "False", "False"),
+        ("gut", "yes", "no"),
+        ("return_code", "200", "404"),
+    ] {
+        let text = format!("case,activity,{name}\n1,b,{first}\n1,a,{second}\n");
+        let said = loads("l.csv", text, "", r#"["ba"]"#);
+        mentions(&said, &[&format!("{name:?} was not read")]);
+    }
+    let dated = |day| format!("case,activity,date,n\n1,b,2024-01-01,2\n1,a,2024-01-{day},1\n");
+    let said = loads("l.csv", dated("01"), "", r#"["ba"]"#);
+    mentions(&said, &["\"n\" was not read"]);
+    assert_eq!(loads("l.csv", dated("02"), "", r#"["ba"]"#), "");
+    let costs = "case,activity,cost\n1,b,2024\n1,a,30\n";
+    assert_eq!(loads("l.csv", costs, "", r#"["ba"]"#), "");
+}
+
+#[test]
+fn what_an_export_adds_or_damages_is_not_taken_for_data_in_silence() {
+    for text in [
+        "case,activity\n----,--------\n1,a\n1,b\n",
+        " case | activity\n------+---------\n 1 | a\n 1 | b\n",
+        "| case | activity |\n|---|:---:|\n| 1 | a |\n| 1 | b |\n",
+    ] {
+        loads("l.csv", text, "", r#"["ab"]"#);
+        loads("l.txt", text, "", r#"["ab"]"#);
+    }
+    for (name, text, examples, note) in [
+        (
+            "l.csv",
+            "case,activity\n1.23457E+11,a\n",
+            r#"["a"]"#,
+            "rounded",
+        ),
+        (
+            "l.csv",
+            "case,activity\n1,NULL\n",
+            r#"[word(["NULL"])]"#,
+            "an empty cell",
+        ),
+        (
+            "l.txt",
+            "open,pay\nopen\n",
+            r#"["open,pay", "open"]"#,
+            "commas",
+        ),
+        ("l.txt", "ε\na\n", r#"["ε", "a"]"#, "the empty word is"),
+    ] {
+        mentions(&loads(name, text, "", examples), &[note]);
+    }
+}
+
+#[test]
+fn a_word_list_is_no_log_for_one_line_that_could_be_a_header() {
+    let words = r#"["id;symbol", "a;b", "ab", "ba"]"#;
+    loads("l.txt", "id;symbol\na;b\nab\nba\n", "", words);
+}
+
+#[test]
+fn logs_that_were_joined_do_not_share_a_case_in_silence() {
+    let joined = |case| format!("case,activity\n1,a\n\u{feff}case,activity\n{case},b\n");
+    let said = loads("l.csv", joined(1), "", r#"["ab"]"#);
+    mentions(&said, &["case \"1\"", "repeated header on line 3"]);
+    assert_eq!(loads("l.csv", joined(2), "", r#"["a", "b"]"#), "");
 }

@@ -112,7 +112,9 @@ struct Reading {
 }
 
 fn second_file(_: &str) -> Result<String, &'static str> {
-    Err("`ilp learn` does not read several files; join them, as in `cat *.csv | ilp learn -`")
+    Err(
+        "`ilp learn` does not read several files; if their cases have different names, join them, as in `cat *.csv | ilp learn -`",
+    )
 }
 
 impl Learn {

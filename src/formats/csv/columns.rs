@@ -55,6 +55,13 @@ const SUGGESTIVE: &[&str] = &[
     "answer",
     "result",
     "status",
+    "statuscode",
+    "returncode",
+    "exitcode",
+    "responsecode",
+    "success",
+    "valid",
+    "expected",
     "count",
     "frequency",
     "freq",
@@ -382,19 +389,25 @@ impl Roles {
                 SUGGESTIVE.contains(&name) || name.contains("label") || name.contains("output");
             is_open && !contents.is_empty && (is_named || is_bare && contents.is_binary)
         };
+        // Where the times tie, another column may say more.
+        let has_ties = self.time.iter().all(|&it| contents[it].repeats_in_a_case);
         let ordering = |name: &str, contents: &Contents| {
             let is_dated = contents.varies_in_a_case
-                && (contents.has_clocks || contents.scale == Some(Scale::Date));
+                && (contents.looks_dated || contents.scale == Some(Scale::Date));
             let is_named = [
                 "seq", "pos", "index", "idx", "order", "step", "event", "time", "epoch", "nr",
+                "rank", "tick", "clock", "when", "offset", "lineno",
             ]
             .iter()
-            .any(|part| name.contains(part));
+            .any(|part| name.contains(part))
+                || ["t", "i", "no", "num", "line", "row", "id"].contains(&name);
             time.is_none()
                 && (is_dated
-                    || self.time.is_empty()
-                        && (is_named || contents.is_epoch)
-                        && contents.is_shuffled_count)
+                    || contents.is_shuffled_count
+                        && match self.time.is_empty() {
+                            true => is_named || contents.is_epoch || contents.is_numbering,
+                            false => has_ties && (contents.is_numbering || name.contains("seq")),
+                        })
         };
         let order = match self.time.is_empty() {
             true => "in file order".into(),

@@ -16,8 +16,8 @@ pub struct Contents {
     pub is_empty: bool,
     pub scale: Option<Scale>,
     pub is_date_or_clock_alone: bool,
-    /// Whether each cell has something like 9:30, even in a form that ilp cannot read.
-    pub has_clocks: bool,
+    /// Whether each cell has something like 9:30 or a date, even in a form that ilp cannot read.
+    pub looks_dated: bool,
     /// Whether each cell is as long as today's seconds since 1970, or their thousandths.
     pub is_epoch: bool,
     pub varies_in_a_case: bool,
@@ -25,7 +25,10 @@ pub struct Contents {
     pub may_vary: bool,
     /// Whether it is a number that falls somewhere within a case.
     pub is_shuffled_count: bool,
-    /// Whether it parts the cases in two.
+    /// Whether it numbers the rows of each case in steps of one, in any order.
+    pub is_numbering: bool,
+    pub repeats_in_a_case: bool,
+    /// Whether it parts the cases in two, or says true or false.
     pub is_binary: bool,
     pub is_lifecycle: bool,
 }
@@ -85,6 +88,8 @@ impl Contents {
         let are_truths = classes
             .iter()
             .all(|class| ["1", "0", "-1"].contains(&class.as_str()));
+        let says_false =
+            texts().any(|text| text.starts_with(char::is_alphabetic) && canonical(text) == "0");
         let stages: Vec<Option<Stage>> = texts().map(Stage::parse).collect();
         let has = |stage| stages.contains(&Some(stage));
         let number = |text: &str| text.parse::<f64>().ok();
@@ -93,19 +98,18 @@ impl Contents {
             scale: times.scale.filter(|_| is_time),
             is_date_or_clock_alone: times.scale == Some(Scale::TimeOfDay)
                 || texts().all(|text| !text.contains(':')),
-            has_clocks: texts().all(|text| {
-                text.as_bytes().array_windows().any(|[hour, gap, minute]| {
-                    *gap == b':' && hour.is_ascii_digit() && minute.is_ascii_digit()
-                })
-            }),
+            looks_dated: texts().all(has_clock) || texts().all(has_date),
             is_epoch: texts().all(|text| {
                 [10, 13, 16, 19].contains(&text.bytes().take_while(u8::is_ascii_digit).count())
             }),
             varies_in_a_case,
             is_shuffled_count: neighbours().any(|(one, next)| number(one) > number(next))
                 && texts().all(|text| number(text).is_some()),
+            is_numbering: cells.chunk_by(|one, next| one.0 == next.0).all(is_run),
+            repeats_in_a_case: neighbours().any(|(one, next)| one == next),
             is_binary: !varies_in_a_case
-                && (classes.len() == 2 || are_truths && !is_whole && !cells.is_empty()),
+                && (classes.len() == 2 || are_truths && !is_whole && !cells.is_empty())
+                || are_truths && says_false,
             // A long log may list all its starts first.
             is_lifecycle: !stages.contains(&None)
                 && if is_whole {
@@ -116,4 +120,31 @@ impl Contents {
             may_vary: varies_in_a_case || !is_whole,
         }
     }
+}
+
+fn has_clock(text: &str) -> bool {
+    text.as_bytes()
+        .array_windows()
+        .any(|[hour, gap, minute]| *gap == b':' && hour.is_ascii_digit() && minute.is_ascii_digit())
+}
+
+/// A year and enough digits for a day and a time, as in 20240131_0930 or 31 Jan 2024 9h30.
+fn has_date(text: &str) -> bool {
+    let runs = || text.split(|letter: char| !letter.is_ascii_digit());
+    let is_year = |run: &str| {
+        run.get(..4)
+            .is_some_and(|it| ("1970".."2070").contains(&it))
+    };
+    runs().any(is_year) && (8..=23).contains(&runs().map(str::len).sum::<usize>())
+}
+
+/// Whether the cells are consecutive numbers, in any order.
+fn is_run(cells: &[(usize, String)]) -> bool {
+    let numbers = cells.iter().map(|(_, text)| text.parse::<f64>().ok());
+    numbers
+        .collect::<Option<Vec<f64>>>()
+        .is_some_and(|mut all| {
+            all.sort_by(f64::total_cmp);
+            all.array_windows().all(|[one, next]| next - one == 1.0)
+        })
 }

@@ -70,7 +70,7 @@ impl Log {
             SymbolCache::default(),
         );
         let mut stages: FxHashMap<Symbol, Option<Stage>> = FxHashMap::default();
-        let mut current = 0;
+        let (mut current, mut rejoined) = (0, None);
         while let Some(is_data) = rows.advance()? {
             reader.budget.count(Limit::Cells, rows.n_read)?;
             if !is_data {
@@ -109,6 +109,14 @@ impl Log {
                 reader.budget.allow(Limit::Items, log.cases.len())?;
             }
             let case = &mut log.cases[current];
+            if let Some(repeat) = rows.last_repeat
+                && case.line < repeat
+            {
+                rejoined.get_or_insert_with(|| format!(
+                    "case {} has rows above and below the repeated header on line {repeat}, which were read as one trace; if these are separate logs, their cases need different names",
+                    quoted(&name)
+                ));
+            }
             // A case of one row without an event is the empty trace.
             if !is_first && (event.is_empty() || case.n_events == 0) {
                 let line = if event.is_empty() {
@@ -172,6 +180,7 @@ impl Log {
             .collect();
         unknown.sort();
         let notes = [
+            rejoined,
             rows.first_above.map(|line| format!("line {line} stands above the header, and was not read")),
             rows.first_swallowing.map(|line| format!("a quote on line {line} makes one cell of lines that look like rows; if it is a stray one, remove it")),
             (!unknown.is_empty()).then(|| format!("ilp knows no stage {} in {}, so each such row is an event", named_few(&unknown), roles.header.described(&roles.lifecycle))),

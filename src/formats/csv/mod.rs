@@ -24,7 +24,7 @@ pub(super) const FORMAT: Format = Format {
     write: Some(write),
 };
 
-/// Whether a header with the usual names has a row as wide under it.
+/// Whether a header with the usual names has rows under it, most of the first ones as wide.
 fn recognises(text: &str) -> bool {
     let reader = Reader {
         budget: &Budget::default(),
@@ -34,8 +34,17 @@ fn recognises(text: &str) -> bool {
     };
     columns::find_header(&reader).is_ok_and(|(header, _)| {
         let mut rows = table::Rows::new(text, &header);
-        while let Ok(Some(false)) = rows.advance() {}
-        rows.width() == header.names.len()
+        let (mut n_rows, mut n_fitting) = (0, 0);
+        while n_rows < 20 {
+            match rows.advance() {
+                Ok(None) => break,
+                Ok(Some(false)) => continue,
+                Ok(Some(true)) => n_fitting += usize::from(rows.width() == header.names.len()),
+                Err(_) => {}
+            }
+            n_rows += 1;
+        }
+        2 * n_fitting > n_rows
     })
 }
 

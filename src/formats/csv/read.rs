@@ -273,13 +273,16 @@ impl Tracer<'_> {
 }
 
 /// Notes on what was read as it stands, and may be a slip.
-fn doubts(reader: &Reader, log: &Log, roles: &Roles) -> [Option<String>; 4] {
+fn doubts(reader: &Reader, log: &Log, roles: &Roles) -> [Option<String>; 6] {
     let missing = [
         "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None",
     ];
     let nameless = missing
         .into_iter()
         .find_map(|name| log.cases.get_index_of(name));
+    // A spreadsheet keeps six digits of a long number, so that several cases get one name.
+    let is_rounded = |name: &str| name.contains("E+") && name.parse::<f64>().is_ok();
+    let rounded = log.cases.keys().position(|name| is_rounded(name));
     let empty = log.cases.values().find(|case| case.n_events == 0);
     let id = &roles.header.names[roles.id[0]];
     let numbers_rows = reader.options.columns.id.is_none()
@@ -288,17 +291,24 @@ fn doubts(reader: &Reader, log: &Log, roles: &Roles) -> [Option<String>; 4] {
         && log.cases.len() == log.symbols.len();
     let mut seen = FxHashSet::default();
     let mut spellings: FxHashMap<String, Symbol> = FxHashMap::default();
-    let mut names = log
+    let names: Vec<Symbol> = log
         .symbols
         .iter()
-        .filter(|symbol| symbol.as_char().is_none() && seen.insert(**symbol));
-    let twins = names.find_map(|&symbol| {
+        .copied()
+        .filter(|symbol| symbol.as_char().is_none() && seen.insert(*symbol))
+        .collect();
+    let gap = names
+        .iter()
+        .find(|symbol| symbol.with_text(|text| missing.contains(&text)));
+    let twins = names.iter().find_map(|&symbol| {
         let spelling = symbol.with_text(|text| text.trim_end_matches('.').to_lowercase());
         Some((spellings.insert(spelling, symbol)?, symbol))
     });
     [
         empty.map(|case| format!("line {} names a case and no event, and was read as the empty trace; remove it if that is not meant", case.line)),
         nameless.map(|case| format!("{} may be rows without a case, and was read as one trace", described_case(log, case))),
+        rounded.map(|case| format!("{} looks like a number that a spreadsheet has rounded, so several cases may have been read as one; export the column as text", described_case(log, case))),
+        gap.map(|symbol| format!("{symbol:?} may stand for an empty cell, and was read as an event")),
         numbers_rows.then(|| format!("no two rows have the same {}, so each trace is one event; {} names the column of the case", quoted(id), reader.advice("id", Advised::Unspecified))),
         twins.map(|(one, other)| format!("{one:?} and {other:?} were read as two symbols")),
     ]

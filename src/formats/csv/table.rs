@@ -97,6 +97,8 @@ pub struct Rows<'a> {
     pub first_above: Option<usize>,
     /// The first line on which a quoted cell holds lines that look like rows.
     pub first_swallowing: Option<usize>,
+    /// The last line so far that repeats the header.
+    pub last_repeat: Option<usize>,
 }
 
 impl<'a> Rows<'a> {
@@ -109,6 +111,7 @@ impl<'a> Rows<'a> {
             n_read: 0,
             first_above: None,
             first_swallowing: None,
+            last_repeat: None,
         }
     }
 
@@ -129,8 +132,12 @@ impl<'a> Rows<'a> {
         }
         if self.n_read <= self.header.n_titles + 1
             || !row.iter().any(is_filled)
-            || self.repeats_header()
+            || self.underlines_header()
         {
+            return Ok(Some(false));
+        }
+        if self.repeats_header() {
+            self.last_repeat = Some(self.line());
             return Ok(Some(false));
         }
         self.check_quotes()?;
@@ -148,6 +155,13 @@ impl<'a> Rows<'a> {
         };
         self.row.len() == self.header.names.len()
             && self.row.iter().zip(&self.header.names).all(is_same)
+    }
+
+    /// As SQL clients and Markdown tables do, with `-----`.
+    fn underlines_header(&self) -> bool {
+        self.n_read == self.header.n_titles + 2
+            && self.row.as_slice().contains("--")
+            && self.row.as_slice().chars().all(|it| "-+: ".contains(it))
     }
 
     /// Whether the row has the header's names, in another order.
