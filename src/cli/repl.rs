@@ -38,9 +38,12 @@ pub fn run(session: &mut Session, terminal: &Terminal) -> rustyline::Result<Stat
         ". Type :help for help, and :quit to leave."
     ));
     loop {
-        session.budget().set_interrupted(false);
         editor.set_helper(Some(Assistant::new(session.names())));
-        let entry = match editor.readline("ilp> ") {
+        session.budget().set_interrupted(false);
+        let typed = editor.readline("ilp> ");
+        // Where the terminal has no line editing, Ctrl-C at the prompt arrives as a signal.
+        session.budget().set_interrupted(false);
+        let entry = match typed {
             Ok(entry) => entry,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(Status::Success),

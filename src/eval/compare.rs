@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::convert::{FromValue, List};
 use super::language::Language;
+use super::provisos::Provisos;
 use super::value::deeper;
 use super::value::order::{set_contains, sift};
 use super::{Claim, Interpreter, Outcome, Value};
@@ -11,19 +12,6 @@ use crate::automata::Machine;
 use crate::base::{Alphabet, Word};
 use crate::check::{Type, messages};
 use crate::syntax::ast::{Comparison, Operator};
-
-/// A bool, unless it rests on a trial.
-fn truth_value(truth: bool, is_tested: bool) -> Value {
-    if is_tested {
-        Claim {
-            is_tested,
-            ..truth.into()
-        }
-        .into()
-    } else {
-        truth.into()
-    }
-}
 
 fn is_language(value: &Value) -> bool {
     matches!(value, Value::Language(_) | Value::Machine(Machine::Dfa(_)))
@@ -133,10 +121,9 @@ impl Interpreter {
             (Value::Claim(_), Value::Claim(_) | Value::Bool(_))
             | (Value::Bool(_), Value::Claim(_)) => {
                 let (left, right): (Claim, Claim) = (self.convert(left)?, self.convert(right)?);
-                truth_value(
-                    left.decided()? == right.decided()?,
-                    left.is_tested || right.is_tested,
-                )
+                let mut provisos = Provisos::of(&left);
+                provisos.add(&Provisos::of(&right));
+                provisos.truth_value(left.decided()? == right.decided()?)
             }
             (Value::Tuple(left), Value::Tuple(right)) => return self.all_equal(left, right),
             _ if is_list(left) && is_list(right) => {
@@ -157,7 +144,7 @@ impl Interpreter {
             all = all.and(Claim::from_value(self, equal)?);
         }
         Ok(Some(if all.reasons.is_empty() {
-            truth_value(all.decided()?, all.is_tested)
+            Provisos::of(&all).truth_value(all.decided()?)
         } else {
             all.into()
         }))
@@ -184,15 +171,15 @@ impl Interpreter {
                 .is_some()
                 .into());
         }
-        let (mut open, mut is_tested) = (None, false);
+        let (mut open, mut provisos) = (None, Provisos::default());
         for other in List::<Value>::from_value(self, container)?.0.iter() {
             match self.equal(&item, other)? {
                 Some(Value::Bool(true)) => return Ok(true.into()),
                 Some(Value::Bool(false)) => {}
                 Some(claim) => match Claim::from_value(self, claim)? {
                     claim if claim.truth().is_none() => open = Some(claim),
-                    claim if claim.decided()? => return Ok(truth_value(true, claim.is_tested)),
-                    claim => is_tested |= claim.is_tested,
+                    claim if claim.decided()? => return Ok(Provisos::of(&claim).truth_value(true)),
+                    claim => provisos.add(&Provisos::of(&claim)),
                 },
                 None => {
                     return Err(messages::bad_operands(
@@ -204,6 +191,6 @@ impl Interpreter {
                 }
             }
         }
-        Ok(open.map_or(truth_value(false, is_tested), Value::from))
+        Ok(open.map_or(provisos.truth_value(false), Value::from))
     }
 }

@@ -150,9 +150,9 @@ fn from_bare_example<X: FromValue>(cx: &mut Interpreter, value: Value) -> Outcom
 }
 
 from_value! {
-    for bool, |_| {
+    for bool, |cx| {
         Value::Bool(truth) => Ok(truth),
-        Value::Claim(claim) => claim.decided(),
+        Value::Claim(claim) => claim.decided().inspect(|_| cx.rely_on(&claim)),
     }
     for u64, |_| {
         Value::Nat(nat) => Ok(nat),

@@ -20,6 +20,7 @@ mod operators;
 mod outputs;
 mod picture;
 mod presentation;
+mod provisos;
 mod quantifier;
 mod reduce;
 mod render;
@@ -56,6 +57,10 @@ pub struct Interpreter {
     pub files: outputs::Files,
     globals: Vec<Value>,
     assumptions: Vec<Arc<facts::Assumption>>,
+    /// What the statement being run has taken on trust so far.
+    provisos: provisos::Provisos,
+    /// The same for the statement that bound each global, where there was anything.
+    provisos_of_globals: rustc_hash::FxHashMap<usize, provisos::Provisos>,
     /// The slots of every call in progress.
     stack: Vec<Value>,
     /// The last result, where it could not be packed.
@@ -97,6 +102,8 @@ impl Interpreter {
             files: Default::default(),
             globals: Vec::new(),
             assumptions: Vec::new(),
+            provisos: Default::default(),
+            provisos_of_globals: Default::default(),
             stack: Vec::new(),
             aside: Value::Unit,
             depth: 0,
@@ -122,7 +129,7 @@ impl Interpreter {
             program.statements.iter().try_for_each(|statement| {
                 cx.budget.poll()?;
                 cx.sink.begin(&cx.sources, statement.span);
-                cx.execute(frame, statement)
+                cx.leaving_no_provisos(|cx| cx.execute(frame, statement))
             })
         })
     }

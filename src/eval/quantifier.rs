@@ -6,6 +6,7 @@ use dashu_int::UBig;
 
 use super::convert::FromValue;
 use super::language::{Found, Members, Universe};
+use super::provisos::Provisos;
 use super::value::Closure;
 use super::{Cause, Claim, Frame, Interpreter, Outcome, Value, builtins};
 use crate::base::text::counted;
@@ -84,10 +85,7 @@ impl Interpreter {
                 let claim: Claim = self.evaluate_as(frame, &quantifier.body)?;
                 return Ok(match claim.truth() {
                     Some(truth) if truth == is_existential => claim.settled_by(Element::Nat(value)),
-                    Some(truth) => Claim {
-                        is_tested: claim.is_tested,
-                        ..truth.into()
-                    },
+                    Some(truth) => Provisos::of(&claim).qualify(truth.into()),
                     None => claim,
                 });
             }
@@ -114,7 +112,7 @@ impl Interpreter {
             let claim: Claim = self.evaluate_as(frame, &quantifier.body)?;
             match claim.truth() {
                 Some(truth) if truth == is_existential => return Ok(claim.settled_by(value)),
-                Some(_) => so_far.is_tested |= claim.is_tested && so_far.truth().is_some(),
+                Some(_) => so_far = Provisos::of(&claim).qualify(so_far),
                 // Each further value would cost a whole search too.
                 None if n_values.is_none() => return Ok(claim),
                 None => so_far = claim,

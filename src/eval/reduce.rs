@@ -241,14 +241,14 @@ impl Interpreter {
             Kind::Captured(index) => frame
                 .closure
                 .map_or(Value::Unit, |closure| closure.captured.0[*index].clone()),
-            Kind::Global(slot) => self.globals[*slot].clone(),
+            Kind::Global(slot) => self.global(*slot).clone(),
             Kind::Call {
                 callee,
                 arguments,
                 labels,
             } => {
                 let callee = match callee.kind {
-                    Kind::Global(slot) if let Value::Function(named) = &self.globals[slot] => {
+                    Kind::Global(slot) if let Value::Function(named) = self.global(slot) => {
                         Value::Function(named.clone())
                     }
                     _ => self.evaluate(frame, callee)?,

@@ -30,7 +30,7 @@ impl Interpreter {
             StatementKind::Bind(_, expression) | StatementKind::Evaluate(expression) => {
                 self.evaluate(frame, expression).map(drop)
             }
-            StatementKind::Show(expression) => match self.evaluate(frame, expression)? {
+            StatementKind::Show(expression) => match self.shown(frame, expression)? {
                 Value::Unit => Ok(()),
                 value => {
                     let text = written(&self.budget, usize::MAX, format_args!("{value:?}"))?;
@@ -38,7 +38,8 @@ impl Interpreter {
                 }
             },
             StatementKind::Print(items) => {
-                let values = self.evaluate_all(frame, items)?;
+                let values = items.iter().map(|item| self.shown(frame, item));
+                let values = values.collect::<Outcome<Vec<Value>>>()?;
                 let line = std::fmt::from_fn(|f| {
                     values.iter().enumerate().try_for_each(|(position, value)| {
                         write!(f, "{}{value}", if position == 0 { "" } else { " " })
@@ -47,7 +48,9 @@ impl Interpreter {
                 let text = written(&self.budget, usize::MAX, line)?;
                 self.report(Report::new("print", span, text).with("values", values))
             }
-            StatementKind::Check(expression) => self.check(frame, expression),
+            StatementKind::Check(expression) => {
+                self.leaving_no_provisos(|cx| cx.check(frame, expression))
+            }
             StatementKind::Assume { claim, source } => {
                 let (claim, source) = (self.close(frame, claim)?, self.evaluate_as(frame, source)?);
                 self.assume(claim, source)
@@ -75,7 +78,7 @@ impl Interpreter {
                     self.budget.poll()?;
                     self.bind(frame, pattern, item.clone())
                         .map_err(|fault| fault.at(items.span))?;
-                    self.evaluate(frame, body)?;
+                    self.leaving_no_provisos(|cx| cx.evaluate(frame, body))?;
                 }
                 Ok(())
             }
@@ -85,7 +88,7 @@ impl Interpreter {
     pub(super) fn bind(&mut self, frame: Frame, pattern: &Pattern, value: Value) -> Outcome<()> {
         match (pattern, value) {
             (Pattern::Local(slot), value) => self.stack[frame.base + slot] = value,
-            (Pattern::Global(slot), value) => self.globals[*slot] = value,
+            (Pattern::Global(slot), value) => self.set_global(*slot, value),
             (Pattern::Tuple(patterns), Value::Tuple(parts)) if patterns.len() == parts.len() => {
                 patterns
                     .iter()
@@ -103,8 +106,16 @@ impl Interpreter {
         Ok(())
     }
 
+    fn shown(&mut self, frame: Frame, expression: &Expression) -> Outcome {
+        self.leaving_no_provisos(|cx| {
+            let value = cx.evaluate(frame, expression)?;
+            Ok(cx.qualified(value))
+        })
+    }
+
     fn check(&mut self, frame: Frame, expression: &Expression) -> Outcome<()> {
         let claim = self.explain(frame, expression)?;
+        let claim = self.provisos.qualify(claim);
         self.note_verdict(claim.verdict);
         let written = self.sources.quote(expression.span);
         let report = Report::new(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::automata::{Automaton, Label, Machine};
+use crate::automata::{Automaton, Label, Machine, spell};
 use crate::base::{Budget, Failure, Limit, Word};
 use crate::sample::{Example, Observation};
 
@@ -27,16 +27,23 @@ fn telling_inputs<S: Label, O: Label>(
     machine: &Automaton<S, O>,
     are_all_one: bool,
 ) -> Result<BTreeSet<Word>, Failure> {
-    let least: Vec<Word> = machine.access_words().into_iter().flatten().collect();
+    let steps = machine.access_steps();
+    let least = (0..machine.n_states()).map(|state| budget.poll().map(|()| spell(&steps, state)));
+    let least: Vec<Word> = least.collect::<Result<_, _>>()?;
     let mut arrivals: Vec<Vec<Word>> = least.iter().map(|word| vec![word.clone()]).collect();
     for edge in machine.transitions() {
+        budget.poll()?;
         arrivals[edge.to as usize].push(
             [&least[edge.from as usize][..], &[edge.symbol]]
                 .concat()
                 .into(),
         );
     }
-    let mut inputs: BTreeSet<Word> = arrivals.iter().flatten().cloned().collect();
+    let mut inputs = BTreeSet::new();
+    for word in arrivals.iter().flatten() {
+        budget.poll()?;
+        inputs.insert(word.clone());
+    }
     for (one, other) in machine
         .states()
         .flat_map(|one| (0..one).map(move |other| (one, other)))

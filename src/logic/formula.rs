@@ -63,6 +63,28 @@ pub struct Leaf {
     pub kind: LeafKind,
     /// In order.
     pub free: Vec<Variable>,
+    extent: Extent,
+}
+
+/// The nodes of a formula, with what is shared written out, and the most on one path.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    pub size: usize,
+    pub depth: usize,
+}
+
+impl Extent {
+    /// Of a node above these formulas.
+    fn above(parts: &[Formula]) -> Extent {
+        let own = Extent { size: 1, depth: 1 };
+        parts
+            .iter()
+            .map(Formula::extent)
+            .fold(own, |so_far, part| Extent {
+                size: so_far.size.saturating_add(part.size),
+                depth: so_far.depth.max(part.depth + 1),
+            })
+    }
 }
 
 #[derive(Debug)]
@@ -239,7 +261,20 @@ impl Formula {
         free.retain(|variable| !bound.contains(variable));
         free.sort_unstable();
         free.dedup();
-        Formula::Literal(true, Arc::new(Leaf { kind, free }))
+        let extent = Extent::above(match &kind {
+            LeafKind::Atom(_) => &[],
+            LeafKind::Exists(_, body) | LeafKind::Infinitely(_, _, body) => {
+                std::slice::from_ref(body)
+            }
+        });
+        Formula::Literal(true, Arc::new(Leaf { kind, free, extent }))
+    }
+
+    pub fn extent(&self) -> Extent {
+        match self {
+            Formula::All(parts) | Formula::Any(parts) => Extent::above(parts),
+            Formula::Literal(_, leaf) => leaf.extent,
+        }
     }
 
     pub fn all(parts: impl IntoIterator<Item = Formula>) -> Formula {

@@ -221,3 +221,66 @@ fn a_brief_has_the_two_ends_of_the_whole_text() {
         }
     }
 }
+
+/// What a script of one `check` or `print` after these definitions writes.
+fn written_after(definitions: &str, statement: &str) -> String {
+    let script = format!("{definitions}\n{statement}");
+    crate::common::Folder::new().passes(&script)
+}
+
+#[test]
+fn what_rests_on_a_trial_or_a_probable_prime_is_called_tested() {
+    let definitions = "family Upto(n: nat) = { x: nat | x <= n }
+        let trial = identifies(fn(seen) = Upto(max(seen)), Upto, languages: 2, examples: 8)
+        let one = if trial then 1 else 0
+        fn same(truth: bool) = truth";
+    for statement in [
+        "check if trial then true else false",
+        "check one == 1",
+        "check same(trial)",
+        "check len(filter([1], fn(i) = trial)) == 1",
+        "print { x: nat | x < one } == finite([0])",
+        "check is_prime(10 ^ 100 + 267)",
+    ] {
+        let text = written_after(definitions, statement);
+        assert!(text.contains("holds (tested)"), "{statement}\n{text}");
+    }
+    let text = written_after(
+        definitions,
+        "for n in [10 ^ 100 + 267, 7] { check is_prime(n) }\ncheck same(true)",
+    );
+    assert_eq!(text.matches("holds (tested)").count(), 1, "{text}");
+}
+
+#[test]
+fn an_assumption_is_cited_wherever_its_truth_has_gone() {
+    let definitions = "let (A, N) = ({ x: nat | x * x % 4 < 2 }, { x: nat | true })
+        assume A == N because \"squares\"
+        family F(n: nat) = { x: nat | x <= n or (n == 0 and A == N) }
+        let L = F(0)
+        let warm = (learnable(F), L == N)";
+    for statement in [
+        "check not learnable(F)",
+        "check not is_finite(L)",
+        "check forall x: nat | A == N or x > 3",
+        "check forall x: nat | x < 3 implies A == N",
+        "check A in [N]",
+        "check (A == N) == true",
+    ] {
+        let text = written_after(definitions, statement);
+        assert_eq!(
+            text.matches("assumed: squares").count(),
+            1,
+            "{statement}\n{text}"
+        );
+    }
+    assert!(!written_after(definitions, "check 3 in A").contains("assumed"));
+}
+
+#[test]
+fn a_formula_too_deep_to_walk_is_outside_the_fragment() {
+    let steps = "let b = (b and x != 1) or x == 2\n".repeat(600);
+    let script = format!("fn f(x: nat) = {{ let b = x > 3\n{steps}b }}");
+    let text = written_after(&script, "print is_finite({ x: nat | f(x) })");
+    assert!(text.contains("this formula is too large"), "{text}");
+}

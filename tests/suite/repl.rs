@@ -96,3 +96,17 @@ fn history_outlasts_the_program_and_keywords_are_coloured() {
     repl.answers("", "169");
     repl.quit();
 }
+
+#[test]
+fn ctrl_c_at_a_plain_prompt_does_not_stop_the_next_entry() {
+    let folder = Folder::new();
+    let mut command = folder.command(&[]);
+    command.env("TERM", "dumb");
+    let mut session = spawn_command(command, Some(60_000)).unwrap();
+    session.exp_string("ilp> ").unwrap();
+    session.send_control('c').unwrap();
+    // Nothing shows that the signal has been handled.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    session.send_line("6 * 7").unwrap();
+    session.exp_string("42").unwrap();
+}

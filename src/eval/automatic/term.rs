@@ -7,7 +7,7 @@ use dashu_int::{IBig, UBig};
 use super::Translator;
 use super::translate::is_symbolic;
 use crate::automata::{Dfa, Machine, SetOperation};
-use crate::base::{Element, Word};
+use crate::base::{Element, Limit, Word};
 use crate::check::Type;
 use crate::eval::language::{Form, Language, Universe};
 use crate::eval::value::{Closure, deeper};
@@ -167,6 +167,7 @@ impl Translator<'_> {
                 if let Some(truth) = claim.truth()
                     && !claim.is_tested =>
             {
+                self.cx.rely_on(claim);
                 Ok(truth.into())
             }
             _ => Err(self.outside(span, "this is not known to be true or false")),
@@ -273,13 +274,8 @@ impl Translator<'_> {
                 self.builder(&language.universe, condition, condition.function.span)?
             }
             Form::Combined(operation, both) => {
-                let [one, other] = both.parts.clone().map(Value::from);
-                self.cx
-                    .budget
-                    .allow(crate::base::Limit::Search, self.n_unfolded * 100)?;
-                self.n_unfolded += 1;
-                let (element, one, other) = deeper(|| self.two_sets(one, other, self.cx.site))?;
-                (element, combined(*operation, one, other))
+                let operands = both.operands(*operation, |_| Ok(true))?;
+                deeper(|| self.combination(*operation, &operands))?
             }
             Form::Regular(_) | Form::Pattern(_) => {
                 let dfa = language
@@ -288,6 +284,25 @@ impl Translator<'_> {
                 (element, Atom::Accepted(element, dfa).into())
             }
         })
+    }
+
+    /// By halves, since each step renames the element throughout both sides.
+    fn combination(
+        &mut self,
+        operation: SetOperation,
+        operands: &[Arc<Language>],
+    ) -> Outcome<(Variable, Formula)> {
+        if let [only] = operands {
+            return self.language(only);
+        }
+        self.cx.budget.count(Limit::Search, self.n_unfolded * 100)?;
+        self.n_unfolded += 1;
+        let (first, second) = operands.split_at(operands.len() / 2);
+        let (own, one) = self.combination(operation, first)?;
+        let (theirs, other) = self.combination(operation, second)?;
+        let [one, other] = [Term::Set(own, one), Term::Set(theirs, other)].map(Value::from);
+        let (element, one, other) = self.two_sets(one, other, self.cx.site)?;
+        Ok((element, combined(operation, one, other)))
     }
 
     /// The element of a set-builder, and that it is a member.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Translator;
 use super::term::{Number, Term, is_set, is_word, ranging_over};
 use crate::base::Word;
+use crate::base::memory::with_stack;
 use crate::check::tree::{Domain, Expression, Kind, Quantifier, StatementKind};
 use crate::eval::language::Universe;
 use crate::eval::value::deeper;
@@ -13,6 +14,11 @@ use crate::eval::{Frame, Outcome, Value};
 use crate::logic::{Atom, Formula, Linear, Variable};
 use crate::syntax::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Logic, Quantity};
+
+const MOST_NODES: usize = 1_000_000;
+const MOST_LEVELS: usize = 1_000;
+/// Room for walking a formula of so many levels.
+const FORMULA_STACK: usize = 2 << 20;
 
 pub fn is_symbolic(value: &Value) -> bool {
     /// A part that is shared is looked at once.
@@ -46,13 +52,29 @@ impl Translator<'_> {
     pub(super) fn term(&mut self, frame: Frame, expression: &Expression) -> Outcome {
         self.cx.budget.poll()?;
         let result = if self.depends_on_variable(frame, expression) {
-            deeper(|| self.dependent_term(frame, expression))
+            with_stack(FORMULA_STACK, || {
+                let value = self.dependent_term(frame, expression)?;
+                self.refuse_vast(&value, expression.span).map(|()| value)
+            })
         } else {
             self.cx
                 .with_room(|cx| cx.evaluate(frame, expression))
                 .map(Value::plain)
         };
         self.excused(result, expression.span)
+    }
+
+    /// Formulas are copied and walked by plain recursion, without a look at the budget. A name that
+    /// is used twice doubles one, so a short definition can ask for any size.
+    fn refuse_vast(&self, value: &Value, span: Span) -> Outcome<()> {
+        if let Value::Symbolic(term) = value
+            && let Term::Truth(formula) | Term::Set(_, formula) = &**term
+            && let extent = formula.extent()
+            && (extent.size > MOST_NODES || extent.depth > MOST_LEVELS)
+        {
+            return Err(self.outside(span, "written out, this formula is too large"));
+        }
+        Ok(())
     }
 
     fn dependent_term(&mut self, frame: Frame, expression: &Expression) -> Outcome {

@@ -50,7 +50,7 @@ builtins! {
     }
 
     /// Whether a natural is prime. A no is exact, and so is a yes below 3 * 10 ^ 24. A larger yes is
-    /// proved, or comes with a note that it is only probable.
+    /// proved, or is only probable: a note says so, and a verdict that rests on it is "tested".
     /// > check is_prime(97) and not is_prime(1)
     fn is_prime(cx, number: UBig) -> bool {
         cx.is_prime(&number)

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use self::reading::Reading;
 use self::sameness::alphabets_in;
 use super::family::Family;
+use super::provisos::CITATION;
 use super::value::Closure;
 use super::{Cause, Claim, Fault, Interpreter, Outcome, Value};
 use crate::base::Alphabet;
@@ -42,9 +43,6 @@ pub struct FamilyFact {
     pub predicate: &'static str,
     pub claim: Claim,
 }
-
-/// How each line that cites an assumption starts.
-const CITATION: &str = "assumed: ";
 
 /// The alphabets on which an assumption about all of them is put to the test.
 const TRIAL_ALPHABETS: [&str; 3] = ["0", "01", "012"];

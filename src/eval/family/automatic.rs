@@ -45,16 +45,13 @@ fn confirm(is_borne_out: bool, witness: &Language) -> Outcome<()> {
 impl Family {
     /// Its formulas, or why it is not automatic. A list alone is better served by its DFAs.
     pub fn decidable(&self, cx: &mut Interpreter) -> Outcome<Result<Arc<Decidable>, String>> {
-        if let Some(known) = self.decidable.get() {
-            return Ok(known.clone());
-        }
-        let found = if self.is_listed() {
-            Ok(Err("it is a list".into()))
-        } else {
-            self.find_formulas(cx).map(Ok)
-        };
-        let found = found.or_else(|fault| fault.into_open_question().map(Err))?;
-        Ok(self.decidable.get_or_init(|| found).clone())
+        self.decidable.get_or_find(cx, |cx| {
+            if self.is_listed() {
+                return Ok(Err("it is a list".into()));
+            }
+            let found = self.find_formulas(cx).map(Ok);
+            found.or_else(|fault| fault.into_open_question().map(Err))
+        })
     }
 
     fn is_listed(&self) -> bool {

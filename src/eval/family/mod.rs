@@ -31,7 +31,7 @@ pub struct Family {
     pub name: String,
     pub catalogue: Arc<dyn Catalogue>,
     /// Its formulas, or why it is not automatic.
-    decidable: Arc<std::sync::OnceLock<Result<Arc<Decidable>, String>>>,
+    decidable: Arc<super::provisos::Remembered<Result<Arc<Decidable>, String>>>,
 }
 
 /// Gives a family's languages in the order of their numbering.

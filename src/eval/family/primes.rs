@@ -21,10 +21,12 @@ impl Family {
 
 impl Interpreter {
     /// A yes that is only probable comes with a note.
-    pub(in crate::eval) fn is_prime(&self, number: &UBig) -> Outcome<bool> {
+    pub(in crate::eval) fn is_prime(&mut self, number: &UBig) -> Outcome<bool> {
         let primality = primality(&self.budget, number)?;
         if primality == Primality::Probable {
             let number = Value::from(number.clone()).brief();
+            self.provisos
+                .doubt(&format!("{number} is only a probable prime"));
             self.remark(
                 Severity::Note,
                 format!("{number} is only a probable prime: it passes the Miller–Rabin test, but no proof was found"),
@@ -49,7 +51,7 @@ fn member(primes: Option<Vec<u128>>) -> Search<Arc<Language>> {
 
 /// The primes among `numbers`, in order.
 fn primes_among<'a>(
-    cx: &Interpreter,
+    cx: &mut Interpreter,
     numbers: impl Iterator<Item = &'a UBig>,
 ) -> Outcome<Vec<u128>> {
     let mut primes = Vec::new();

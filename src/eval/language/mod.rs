@@ -5,11 +5,13 @@ mod open;
 mod regular;
 mod relations;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use dashu_int::UBig;
 pub use members::{Found, Members, listed_members};
+use rustc_hash::FxHashSet;
 
+use super::provisos::Remembered;
 use super::value::Closure;
 use super::{Interpreter, Outcome, Value};
 use crate::automata::{Dfa, Machine, SetOperation};
@@ -27,7 +29,7 @@ pub struct Language {
     pub universe: Universe,
     pub form: Form,
     /// Its DFA, or why it has none. Copies under other names share it.
-    regular: Arc<OnceLock<Result<Arc<Dfa>, String>>>,
+    regular: Arc<Remembered<Result<Arc<Dfa>, String>>>,
 }
 
 /// What a language is a subset of.
@@ -321,6 +323,34 @@ impl Language {
                 }
                 _ => false,
             }
+    }
+}
+
+impl Combination {
+    /// What `operation` joins, in order. A chain of unions, or of intersections, is taken apart at
+    /// each link that `may_open` allows, and gives each operand once.
+    pub fn operands(
+        &self,
+        operation: SetOperation,
+        mut may_open: impl FnMut(&Language) -> Outcome<bool>,
+    ) -> Outcome<Vec<Arc<Language>>> {
+        if operation == SetOperation::Difference {
+            return Ok(self.parts.to_vec());
+        }
+        let mut pending = Vec::from_iter(self.parts.iter().rev());
+        let (mut operands, mut seen) = (Vec::new(), FxHashSet::default());
+        while let Some(part) = pending.pop() {
+            if !seen.insert(Arc::as_ptr(part)) {
+                continue;
+            }
+            match &part.form {
+                Form::Combined(own, both) if *own == operation && may_open(part)? => {
+                    pending.extend(both.parts.iter().rev());
+                }
+                _ => operands.push(part.clone()),
+            }
+        }
+        Ok(operands)
     }
 }
 

@@ -14,13 +14,10 @@ pub type Regular = Result<Arc<Dfa>, String>;
 impl Language {
     /// A language of naturals gives the DFA of their binary numerals.
     pub fn dfa(&self, cx: &mut Interpreter) -> Outcome<Regular> {
-        if let Some(known) = self.regular.get() {
-            return Ok(known.clone());
-        }
-        let found = cx
-            .uncounted(|cx| cx.nested(|cx| self.find_dfa(cx)))
-            .or_else(|fault| fault.into_open_question().map(Err))?;
-        Ok(self.regular.get_or_init(|| found).clone())
+        self.regular.get_or_find(cx, |cx| {
+            cx.uncounted(|cx| cx.nested(|cx| self.find_dfa(cx)))
+                .or_else(|fault| fault.into_open_question().map(Err))
+        })
     }
 
     fn find_dfa(&self, cx: &mut Interpreter) -> Outcome<Regular> {

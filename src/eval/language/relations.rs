@@ -301,31 +301,70 @@ impl Language {
         cx: &mut Interpreter,
         other: &Arc<Language>,
     ) -> Outcome<bool> {
+        let (own, theirs) = (self.operands(cx, other)?, other.operands(cx, self)?);
+        // These cost nothing, while each comparison that fails costs a search.
+        let is_among = |one: &Language, parts: &[Arc<Language>]| {
+            parts.iter().any(|part| part.is_identical(one))
+        };
+        if (matches!(other.form, Form::Combined(SetOperation::Union, _)) && is_among(self, &theirs))
+            || (matches!(self.form, Form::Combined(SetOperation::Intersection, _))
+                && is_among(other, &own))
+        {
+            return Ok(true);
+        }
         let mut holds = |one: &Arc<Language>, other: &Arc<Language>| -> Outcome<bool> {
             Ok(one.subset_exactly(cx, other)?.truth() == Some(true))
         };
-        if let Form::Combined(operation, both) = &self.form {
-            let first = holds(&both.parts[0], other)?;
-            let needs_second = first == (*operation == SetOperation::Union)
-                && *operation != SetOperation::Difference;
-            if if needs_second {
-                holds(&both.parts[1], other)?
-            } else {
-                first
-                    || (*operation == SetOperation::Difference
-                        && holds(&both.parts[0], &both.parts[1])?)
-            } {
-                return Ok(true);
+        let is_shown = match &self.form {
+            Form::Combined(SetOperation::Union, _) => {
+                !for_some(&own, |part| Ok(!holds(part, other)?))?
             }
-        }
-        Ok(match &other.form {
-            Form::Combined(SetOperation::Union, both) => {
-                holds(self, &both.parts[0])? || holds(self, &both.parts[1])?
+            Form::Combined(SetOperation::Intersection, _) => {
+                for_some(&own, |part| holds(part, other))?
             }
-            Form::Combined(SetOperation::Intersection, both) => {
-                holds(self, &both.parts[0])? && holds(self, &both.parts[1])?
+            Form::Combined(SetOperation::Difference, _) => {
+                holds(&own[0], other)? || holds(&own[0], &own[1])?
             }
             _ => false,
+        };
+        Ok(is_shown
+            || match &other.form {
+                Form::Combined(SetOperation::Union, _) => {
+                    for_some(&theirs, |part| holds(self, part))?
+                }
+                Form::Combined(SetOperation::Intersection, _) => {
+                    !for_some(&theirs, |part| Ok(!holds(self, part)?))?
+                }
+                _ => false,
+            })
+    }
+
+    /// The operands of a combination, for a comparison with `other`. A link of a chain stays whole
+    /// if it has a DFA, or if something may be known of just that link.
+    fn operands(&self, cx: &mut Interpreter, other: &Arc<Language>) -> Outcome<Vec<Arc<Language>>> {
+        let Form::Combined(operation, both) = &self.form else {
+            return Ok(Vec::new());
+        };
+        both.operands(*operation, |link| {
+            cx.budget.poll()?;
+            let sides = [link.clone().into(), other.clone().into()];
+            let [forth, back] = [sides.to_vec(), Vec::from_iter(sides.into_iter().rev())];
+            Ok(link.dfa(cx)?.is_err()
+                && !link.is_identical(other)
+                && cx.assumed("<=", &forth)?.is_none()
+                && cx.assumed("<=", &back)?.is_none())
         })
     }
+}
+
+fn for_some(
+    parts: &[Arc<Language>],
+    mut test: impl FnMut(&Arc<Language>) -> Outcome<bool>,
+) -> Outcome<bool> {
+    for part in parts {
+        if test(part)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -58,7 +58,7 @@ pub fn map<X: Send>(
             has_failed.fetch_or(result.is_err(), Ordering::Relaxed);
             let n_calls = copy.n_calls - original.n_calls;
             let mut finished = finished.lock().unwrap_or_else(PoisonError::into_inner);
-            finished.push((number, result, outbox, copy.verdict, n_calls));
+            finished.push((number, result, outbox, copy.verdict, n_calls, copy.provisos));
         }
     };
 
@@ -75,7 +75,7 @@ pub fn map<X: Send>(
         .unwrap_or_else(PoisonError::into_inner);
     finished.sort_by_key(|(number, ..)| *number);
     let mut results = Vec::new();
-    for (_, result, outbox, verdict, n_calls) in finished {
+    for (_, result, outbox, verdict, n_calls, provisos) in finished {
         for message in outbox.messages().drain(..) {
             match message {
                 Message::Result(report) => cx.report(report)?,
@@ -84,6 +84,7 @@ pub fn map<X: Send>(
         }
         cx.note_verdict(verdict);
         cx.n_calls += n_calls;
+        cx.provisos.add(&provisos);
         results.push(result?);
     }
     Ok(results)
