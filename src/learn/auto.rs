@@ -157,6 +157,7 @@ fn search_exactly(
     let (method, draft, proved_minimal) =
         match fewer_than(budget, tree, draft.n_states(), most_work)? {
             Exact::Found(smaller) => ("exact search", smaller, true),
+            Exact::Unproved(smaller) => ("exact search", smaller, false),
             Exact::Refuted => (method, draft, true),
             Exact::OutOfWork => (method, draft, false),
         };

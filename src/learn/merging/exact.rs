@@ -26,6 +26,8 @@ const N_PARALLEL_LEVELS: usize = 6;
 
 pub enum Exact {
     Found(Draft),
+    /// A smaller machine, which may not be the smallest.
+    Unproved(Draft),
     /// Every machine with so few states fails the sample.
     Refuted,
     OutOfWork,
@@ -43,14 +45,16 @@ pub fn fewer_than(
     let n_states = match &complete {
         Exact::Found(draft) => draft.n_states(),
         Exact::Refuted => ceiling,
-        Exact::OutOfWork => return Ok(complete),
+        Exact::Unproved(_) | Exact::OutOfWork => return Ok(complete),
     };
     if tree.kind != Kind::Dfa || n_states == 1 {
         return Ok(complete);
     }
-    Ok(match with_sink(budget, tree, n_states - 1, most_work)? {
-        Exact::Refuted => complete,
-        other => other,
+    let partial = with_sink(budget, tree, n_states - 1, most_work)?;
+    Ok(match (partial, complete) {
+        (Exact::Refuted, complete) => complete,
+        (Exact::OutOfWork, Exact::Found(draft)) => Exact::Unproved(draft),
+        (partial, _) => partial,
     })
 }
 
