@@ -74,6 +74,7 @@ impl Interpreter {
         hypothesis: &Value,
         examples: &[Example],
     ) -> Outcome<Vec<(usize, String)>> {
+        let hypothesis = hypothesis.unwrapped();
         if !hypothesis.is_callable() {
             return Err(format!(
                 "expected a machine, a language or a function, found {}",

@@ -74,6 +74,7 @@ impl Interpreter {
         on: Option<InputSource>,
         up_to: Option<usize>,
     ) -> Outcome<Claim> {
+        let [one, other] = [one, other].map(|side| side.unwrapped().clone());
         let rivals = match (&one, &other) {
             (Value::Machine(Machine::Turing(one)), Value::Machine(Machine::Turing(other))) => {
                 Some(Rivals::new(one, other))

@@ -283,10 +283,11 @@ impl Presentation {
     /// Pairs show the inputs that have an output, and trajectories those whose run ends. A DFA gives labels.
     pub fn watched(
         cx: &mut Interpreter,
-        watching: Watching,
+        mut watching: Watching,
         source: InputSource,
         seed: Option<u64>,
     ) -> Outcome<Presentation> {
+        watching.subject = watching.subject.unwrapped().clone();
         match (&watching.subject, watching.kind) {
             (
                 acceptor @ (Value::Machine(Machine::Dfa(_)) | Value::Language(_)),

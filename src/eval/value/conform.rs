@@ -48,6 +48,20 @@ impl Value {
         }
     }
 
+    /// A machine that was declared a function to words is wrapped, since it may give none. This
+    /// is that machine, for whoever watches its runs; any other value is given back.
+    pub(in crate::eval) fn unwrapped(&self) -> &Value {
+        if let Value::Function(closure) = self
+            && closure.function.is_wrapper()
+            && closure.function.result == Type::Word
+            && let [machine @ Value::Machine(_)] = &closure.captured.0[..]
+        {
+            machine
+        } else {
+            self
+        }
+    }
+
     /// Whether it can be called, and what that gives is of this type.
     fn always_gives(&self, result: &Type) -> bool {
         match self {
