@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Closure, Nested};
+use super::{Closure, Items, Nested};
 use crate::automata::Machine;
 use crate::base::{Alphabet, Element};
 use crate::check::tree::{Expression, Function, Kind};
@@ -110,12 +110,7 @@ impl Interpreter {
                 | Value::Table(_)),
             ) => {
                 let items = List::<Value>::from_value(self, value)?.0;
-                if items.are_all(item) {
-                    Value::List(items)
-                } else {
-                    self.conform_each(&items, std::iter::repeat(&**item))?
-                        .into()
-                }
+                Value::List(self.conform_items(items, item)?)
             }
             // Two naturals may round to one real.
             (Type::Set(item), Value::Set(items)) => {
@@ -130,6 +125,21 @@ impl Interpreter {
             }
             (declared, value) => return Err(messages::mismatch(declared, &value.type_of()).into()),
         })
+    }
+
+    fn conform_items(&mut self, items: Items, declared: &Arc<Type>) -> Outcome<Items> {
+        if items.are_all(declared) {
+            return Ok(items);
+        }
+        let kept = &items.0.converted;
+        if let Some((to, converted)) = kept.get().map(Box::as_ref)
+            && to == declared
+        {
+            return Ok(converted.clone());
+        }
+        let converted = Items::from(self.conform_each(&items, std::iter::repeat(&**declared))?);
+        kept.get_or_init(|| (declared.clone(), converted.clone()).into());
+        Ok(converted)
     }
 
     fn conform_each<'a>(

@@ -65,6 +65,16 @@ struct Shared {
     values: Nested,
     /// A type that every value was found to have, so that a call does not cost its arguments' size.
     item_type: OnceLock<Arc<Type>>,
+    /// For the same reason, the values as they were first converted to another type.
+    converted: OnceLock<Box<(Arc<Type>, Items)>>,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        if let Some(converted) = self.converted.take() {
+            deeper(|| drop(converted));
+        }
+    }
 }
 
 /// Values can nest as deeply as a `fold` is long, so whatever walks into them grows the stack.
@@ -97,6 +107,7 @@ impl Items {
     pub fn make_mut(&mut self) -> &mut Vec<Value> {
         let shared = Arc::make_mut(&mut self.0);
         shared.item_type.take();
+        shared.converted.take();
         &mut shared.values.0
     }
 
@@ -144,6 +155,7 @@ impl From<Vec<Value>> for Items {
         Items(Arc::new(Shared {
             values: Nested(values),
             item_type: OnceLock::new(),
+            converted: OnceLock::new(),
         }))
     }
 }
