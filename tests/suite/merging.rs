@@ -180,7 +180,9 @@ pub fn plain_edsm(sample: &[Example]) -> Quotient {
             }
         };
         let mut blues = quotient.blues(&reds);
-        blues.sort_by_key(|&(blue, rank, symbol)| (std::cmp::Reverse(weight(blue)), rank, symbol));
+        blues.sort_by_cached_key(|&(blue, rank, symbol)| {
+            (std::cmp::Reverse(weight(blue)), rank, symbol)
+        });
         let (mut best, mut promoted) = (None::<(usize, Quotient)>, None);
         for &(blue, ..) in &blues {
             let merges: Vec<Quotient> = reds
@@ -191,8 +193,9 @@ pub fn plain_edsm(sample: &[Example]) -> Quotient {
                 promoted = Some(blue);
                 break;
             }
+            let n_before = quotient.n_observations();
             for merged in merges {
-                let score = quotient.n_observations() - merged.n_observations();
+                let score = n_before - merged.n_observations();
                 if best.as_ref().is_none_or(|&(lead, _)| score > lead) {
                     best = Some((score, merged));
                 }

@@ -56,8 +56,8 @@ const BLOCKED: [&str; 5] = [
 
 #[test]
 fn blocked_work_is_stopped_at_its_place() {
-    let folder = Folder::new().with_pipe("idle.dot");
-    for work in BLOCKED {
+    let is_stopped = |work: &str| {
+        let folder = Folder::new().with_pipe("idle.dot");
         let script = format!("print 1\n{work}");
         let child = started(&folder, &["-e", &script]);
         interrupt(&child);
@@ -68,7 +68,13 @@ fn blocked_work_is_stopped_at_its_place() {
             status == Some(3) && errors.contains("the time ran out") && errors.contains("-e:2:"),
             "{work}: {errors}"
         );
-    }
+    };
+    // They mostly wait, so they can do it side by side.
+    std::thread::scope(|scope| {
+        for work in BLOCKED {
+            scope.spawn(move || is_stopped(work));
+        }
+    });
 }
 
 #[test]
