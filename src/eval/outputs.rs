@@ -114,7 +114,7 @@ fn refuse_overwriting<'a>(
 struct Preview<'a> {
     cx: &'a Interpreter,
     texts: FxHashMap<usize, String>,
-    /// The names that `learn` binds.
+    /// The names that `learn` binds to machines.
     guesses: FxHashSet<usize>,
 }
 
@@ -126,8 +126,17 @@ impl Preview<'_> {
                     .extend(self.text(value).map(|text| (*slot, text)));
                 self.expression(value)
             }
-            StatementKind::Learn { place, .. } => {
-                if let Pattern::Global(slot) = place {
+            StatementKind::Learn { place, clauses, .. } => {
+                // A learner that is written in ilp may guess any value.
+                let is_built_in = |learner| {
+                    matches!(
+                        unconverted(learner).kind,
+                        Kind::Builtin(_) | Kind::CallBuiltin { .. }
+                    )
+                };
+                if let Pattern::Global(slot) = place
+                    && clauses.subject.as_ref().is_none_or(is_built_in)
+                {
                     self.guesses.insert(*slot);
                 }
                 Ok(())

@@ -36,6 +36,7 @@ fn no_input_or_script_is_written_over() {
     for arguments in [
         &["learn", "log.csv", "--html", "log.csv"][..],
         &["learn", "log.csv", "--html", "twin.html"],
+        &["learn", "log.csv", "--html", "new/../log.csv"],
         &[
             "learn", "log.csv", "--test", "test.csv", "--html", "test.csv",
         ],
@@ -87,6 +88,16 @@ fn a_script_may_load_a_file_and_save_it_back() {
 }
 
 #[test]
+fn a_guess_that_is_no_machine_is_saved_as_what_it_is() {
+    Folder::new().passes(
+        "fn inputs(seen: list<example>) = map(seen, fn(e) = e.input)
+        learn H from [\"a\", \"b\"] with inputs
+        save H to \"h.txt\"
+        check len(load(\"h.txt\")) == 2",
+    );
+}
+
+#[test]
 fn every_output_path_is_checked_before_any_work() {
     let folder = Folder::new().with("log.csv", LOG).with("full.dot/x", "");
     for (path, reason) in [
@@ -94,6 +105,7 @@ fn every_output_path_is_checked_before_any_work() {
         ("model.csv", "a machine is"),
         ("log.csv/model.dot", "not a directory"),
         ("full.dot", "is a directory"),
+        ("new.dot/", "is a directory"),
     ] {
         assert_refused(&folder, &["learn", "log.csv", "-o", path], reason);
         let script = format!(

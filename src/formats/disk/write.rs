@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, is_separator};
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
@@ -16,9 +16,9 @@ enum Destination {
     /// A plain file with one name, so another can take its place.
     Replaceable(PathBuf),
     /// A plain file that has other names, or is open as standard output.
-    Shared,
+    Shared(PathBuf),
     /// A pipe or a device.
-    Stream,
+    Stream(PathBuf),
 }
 
 /// Says why `path` could not be written, without changing anything.
@@ -45,14 +45,11 @@ pub fn write_file(budget: &Budget, path: &Path, bytes: Vec<u8>) -> Result<(), Fa
             .and_then(|()| replace(budget, &target, &bytes)),
         Destination::Replaceable(target) => match replace(budget, &target, &bytes) {
             // A file may be writable in a folder that is not.
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => fs::write(path, bytes),
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => fs::write(target, bytes),
             result => result,
         },
-        Destination::Shared => fs::write(path, bytes),
-        Destination::Stream => {
-            let path = path.to_owned();
-            without_blocking(budget, move || fs::write(path, bytes))?
-        }
+        Destination::Shared(target) => fs::write(target, bytes),
+        Destination::Stream(target) => without_blocking(budget, move || fs::write(target, bytes))?,
     };
     written.map_err(|error| match budget.poll() {
         Err(stop) => stop.into(),
@@ -62,14 +59,15 @@ pub fn write_file(budget: &Budget, path: &Path, bytes: Vec<u8>) -> Result<(), Fa
 
 /// Whether writing to `output` would change `other`, which may be standard input or not yet exist.
 pub fn is_same_file(output: &Path, other: &Path) -> bool {
-    match (destination_of_links(output), output.metadata()) {
+    let output = &located(output);
+    match output.metadata() {
         // Opening anything but a plain file could wait for ever.
-        (_, Ok(metadata)) if !metadata.is_file() => false,
-        (_, Ok(_)) if other == STANDARD_INPUT => is_open_as(output, Handle::stdin()),
-        (_, Ok(_)) => other.is_file() && is_open_as(output, Handle::from_path(other)),
-        (target, Err(_)) => {
-            let absolute = |path| std::path::absolute(path).ok();
-            absolute(target) == absolute(destination_of_links(other))
+        Ok(metadata) if !metadata.is_file() => false,
+        Ok(_) if other == STANDARD_INPUT => is_open_as(output, Handle::stdin()),
+        Ok(_) => other.is_file() && is_open_as(output, Handle::from_path(other)),
+        Err(_) => {
+            let absolute = |path: &Path| std::path::absolute(path).ok();
+            absolute(output) == absolute(&located(other))
         }
     }
 }
@@ -79,9 +77,13 @@ fn is_open_as(path: &Path, handle: io::Result<Handle>) -> bool {
 }
 
 fn destination(path: &Path) -> io::Result<Destination> {
+    if path.to_string_lossy().ends_with(is_separator) {
+        return Err(ErrorKind::IsADirectory.into());
+    }
+    let path = located(path);
     let metadata = match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            return Ok(Destination::Absent(destination_of_links(path)));
+            return Ok(Destination::Absent(path));
         }
         metadata => metadata?,
     };
@@ -89,27 +91,54 @@ fn destination(path: &Path) -> io::Result<Destination> {
         return Err(ErrorKind::IsADirectory.into());
     }
     if !metadata.is_file() {
-        return Ok(Destination::Stream);
+        return Ok(Destination::Stream(path));
     }
     // The system would let its administrator write even so, but somebody meant to keep this file.
     if metadata.permissions().readonly() {
         return Err(io::Error::other("the file is read-only"));
     }
-    File::options().write(true).open(path)?;
+    File::options().write(true).open(&path)?;
     Ok(
-        if has_other_names(&metadata) || is_open_as(path, Handle::stdout()) {
-            Destination::Shared
+        if has_other_names(&metadata) || is_open_as(&path, Handle::stdout()) {
+            Destination::Shared(path)
         } else {
-            Destination::Replaceable(destination_of_links(path))
+            Destination::Replaceable(destination_of_links(&path))
         },
     )
+}
+
+/// A path to what `path` will name once its missing folders are made.
+fn located(path: &Path) -> PathBuf {
+    if path.exists() {
+        path.to_owned()
+    } else {
+        destination_of_links(path)
+    }
+}
+
+/// Takes `missing/..` out. It hides a file from every check until the folder is made.
+fn without_detours(path: &Path) -> PathBuf {
+    let mut kept = PathBuf::new();
+    for part in path.components() {
+        let is_missing = || kept.file_name().is_some() && kept.symlink_metadata().is_err();
+        if part == Component::ParentDir && is_missing() {
+            kept.pop();
+        } else {
+            kept.push(part);
+        }
+    }
+    kept
 }
 
 /// Where a chain of symbolic links ends, whether or not a file is there.
 fn destination_of_links(path: &Path) -> PathBuf {
     const LONGEST_CHAIN: usize = 64;
-    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    std::iter::successors(Some(path.to_owned()), follow)
+    let follow = |link: &PathBuf| {
+        Some(without_detours(
+            &link.parent()?.join(link.read_link().ok()?),
+        ))
+    };
+    std::iter::successors(Some(without_detours(path)), follow)
         .take(LONGEST_CHAIN)
         .last()
         .unwrap_or_default()
