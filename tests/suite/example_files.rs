@@ -233,6 +233,9 @@ fn events_go_in_time_order() {
     for (names, later, earlier, options) in [
         ("Zeitpunkt", "2020-03-02", "2020-03-01", ""),
         ("Date,Time", "2020-03-02,07:00", "2020-03-01,08:00", ""),
+        ("date,time", "20200302,07:00", "20200301,08:00", ""),
+        ("date,time", "20200302,70000", "20200301,230000", ""),
+        ("day,time", "10,07:00", "9,08:00", ""),
         ("time,when", "3,2020-03-02", "5,2020-03-01", ""),
         ("created", "1700000100", "1700000000", ""),
         ("n", "10", "9", r#", time: "n""#),
@@ -281,6 +284,13 @@ fn an_open_order_is_not_guessed() {
     is_refused("l.csv", log("2020-01-01", "43831"), "", &["line 3"]);
     is_refused("l.csv", log("noon", "dawn"), "", &["noon", "`time: []`"]);
     is_refused("l.csv", log("23:59", "00:01"), "", &["midnight"]);
+    let new_year = log("Dec 31 23:59:00", "Jan  1 00:01:00");
+    is_refused("l.csv", new_year, "", &["New Year"]);
+    let one_day = "case,activity,date,time\n1,a,2020-03-01,150000\n1,b,2020-03-01,90000\n";
+    mentions(
+        &loads("l.csv", one_day, "", r#"["ab"]"#),
+        &["\"time\" was not read"],
+    );
     is_refused("l.csv", log("2", "") + "1,c,1\n", "", &["no time"]);
     mentions(&loads("l.csv", log("2", ""), "", r#"["ab"]"#), &["no time"]);
     mentions(
@@ -424,6 +434,8 @@ fn tables_as_they_are_exported() {
     );
     let western = b"case,activity\r\n1,Pr\xfcfung\r\n";
     is_refused("l.csv", western, "", &["line 2", "`encoding:"]);
+    let misnamed = r#", encoding: "windows-1252""#;
+    is_refused("l.txt", "a\0b\0", misnamed, &["zero byte", "utf-16le"]);
     loads(
         "l.csv",
         western,

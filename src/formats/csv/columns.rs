@@ -349,8 +349,21 @@ impl Roles {
                 .filter(|&other| contents[other].is_date_or_clock_alone)
                 .min_by_key(|other| other.abs_diff(column))
         };
+        let day_number = on(Scale::Number).find(|&other| {
+            other != column
+                && contents[other].may_vary
+                && ["date", "day"].contains(&bare(&self.header.names[other]).as_str())
+        });
         match contents[column].scale {
-            Some(Scale::TimeOfDay) => nearest(Scale::Date).into_iter().chain([column]).collect(),
+            Some(Scale::TimeOfDay) => {
+                let day = nearest(Scale::Date).or(day_number);
+                day.into_iter().chain([column]).collect()
+            }
+            Some(Scale::Number)
+                if bare(&self.header.names[column]) == "time" && !contents[column].is_epoch =>
+            {
+                day_number.into_iter().chain([column]).collect()
+            }
             Some(Scale::Date) if contents[column].is_date_or_clock_alone => [column]
                 .into_iter()
                 .chain(nearest(Scale::TimeOfDay))
@@ -389,7 +402,7 @@ impl Roles {
                 SUGGESTIVE.contains(&name) || name.contains("label") || name.contains("output");
             is_open && !contents.is_empty && (is_named || is_bare && contents.is_binary)
         };
-        // Where the times tie, another column may say more.
+        // Where there are no times, or they tie, another column may say more.
         let has_ties = self.time.iter().all(|&it| contents[it].repeats_in_a_case);
         let ordering = |name: &str, contents: &Contents| {
             let is_dated = contents.varies_in_a_case
@@ -403,11 +416,9 @@ impl Roles {
                 || ["t", "i", "no", "num", "line", "row", "id"].contains(&name);
             time.is_none()
                 && (is_dated
-                    || contents.is_shuffled_count
-                        && match self.time.is_empty() {
-                            true => is_named || contents.is_epoch || contents.is_numbering,
-                            false => has_ties && (contents.is_numbering || name.contains("seq")),
-                        })
+                    || has_ties
+                        && (is_named || contents.is_epoch || contents.is_numbering)
+                        && contents.is_shuffled_count)
         };
         let order = match self.time.is_empty() {
             true => "in file order".into(),

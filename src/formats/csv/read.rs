@@ -5,15 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::columns::Roles;
 use super::lifecycle::representatives;
 use super::log::{Log, lacks_output};
-use super::time::{Scale, Time, Times};
+use super::time::{Time, Times};
 use crate::base::text::{counted, grouped, quoted};
 use crate::base::{Symbol, Word};
 use crate::formats::classes::{MinusOne, Spelt, classify};
 use crate::formats::{Advised, Content, ReadError, Reader};
 use crate::sample::{Example, Observation};
-
-/// Times of day that lie further apart than this may have midnight between them.
-const HALF_A_DAY: i64 = 12 * 60 * 60;
 
 /// How many cases something befell, and the number of the first.
 #[derive(Default)]
@@ -220,14 +217,16 @@ impl Tracer<'_> {
         }
         let [earliest, latest] =
             [0, order.len() - 1].map(|place| times[order[place] as usize].seconds);
-        if self.log.times.scale == Some(Scale::TimeOfDay)
+        if let Some(cycle) = self.log.times.cycle
             && reader.options.columns.time.is_none()
-            && latest - earliest > HALF_A_DAY
+            && latest - earliest > cycle.seconds / 2
         {
             let naming = reader.advice("time", Advised::Unspecified);
             return Err(format!(
-                "{} has no dates, and this case may pass midnight; sort by it with {naming}, or {}",
+                "{} has no {}, and this case may pass {}; sort by it with {naming}, or {}",
                 column(),
+                cycle.lacking,
+                cycle.turn,
                 keeping()
             ));
         }

@@ -21,6 +21,25 @@ pub enum Scale {
     Date,
 }
 
+/// What times do not say, so that they come round again.
+#[derive(Clone, Copy)]
+pub struct Cycle {
+    pub seconds: i64,
+    pub lacking: &'static str,
+    pub turn: &'static str,
+}
+
+const DAY: Cycle = Cycle {
+    seconds: 24 * 60 * 60,
+    lacking: "dates",
+    turn: "midnight",
+};
+const YEAR: Cycle = Cycle {
+    seconds: 366 * DAY.seconds,
+    lacking: "years",
+    turn: "New Year",
+};
+
 /// The ways to read a date of three numbers, by their names as values of `time_format`.
 const ORDERS: [(&str, [&str; 3]); 3] = [
     ("day-first", ["%d", "%m", "%Y"]),
@@ -63,6 +82,7 @@ struct Parsed {
     time: Time,
     scale: Scale,
     offset: Option<Offset>,
+    cycle: Option<Cycle>,
 }
 
 impl Parsed {
@@ -82,6 +102,7 @@ impl Parsed {
                 Scale::TimeOfDay
             },
             offset,
+            cycle: date.is_none().then_some(DAY),
         }
     }
 
@@ -111,6 +132,33 @@ impl Parsed {
             time,
             scale: Scale::Number,
             offset: None,
+            cycle: None,
+        })
+    }
+
+    /// A day as one number, a count or such as 20240131, and then a time such as 9:30 or 93000.
+    fn numbered_day(text: &str) -> Option<Parsed> {
+        let (day, clock) = text.split_once(' ')?;
+        let count = i64::from(day.parse::<u32>().ok()?);
+        // The parser of a time would pass over an offset.
+        (!clock.contains(['+', '-'])).then_some(())?;
+        let clock: civil::Time = match clock.find(':') {
+            Some(1) => format!("0{clock}"),
+            Some(_) => clock.into(),
+            // A spreadsheet drops the zeros in front.
+            None => format!("T{:06}", clock.parse::<u32>().ok()?),
+        }
+        .parse()
+        .ok()?;
+        if day.len() > 5 {
+            return Some(Parsed::new(Some(day.parse().ok()?), Some(clock), None));
+        }
+        let mut parsed = Parsed::new(None, Some(clock), None);
+        parsed.time.seconds += count * DAY.seconds;
+        Some(Parsed {
+            scale: Scale::Number,
+            cycle: None,
+            ..parsed
         })
     }
 
@@ -125,18 +173,21 @@ impl Parsed {
 
     fn by_pattern(pattern: &str, text: &str) -> Option<Parsed> {
         let mut fields = BrokenDownTime::parse(pattern, text).ok()?;
+        let lacks_year = fields.year().is_none() && fields.month().is_some();
         let year = match fields.year() {
             Some(year @ 0..69) => Some(2000 + year),
             Some(year @ 69..100) => Some(1900 + year),
             // A log without years may have a leap day.
-            None if fields.month().is_some() => Some(2000),
+            None if lacks_year => Some(2000),
             year => year,
         };
         fields.set_year(year).ok()?;
         fields.set_weekday(None);
         let date = year.map(|_| fields.to_date()).transpose().ok()?;
         let clock = fields.hour().map(|_| fields.to_time()).transpose().ok()?;
-        (date.is_some() || clock.is_some()).then(|| Parsed::new(date, clock, fields.offset()))
+        let mut parsed = Parsed::new(date, clock, fields.offset());
+        parsed.cycle = parsed.cycle.or(lacks_year.then_some(YEAR));
+        (date.is_some() || clock.is_some()).then_some(parsed)
     }
 }
 
@@ -184,6 +235,7 @@ pub struct Times {
     /// For values that are read in one way only.
     unambiguous: Option<Patterns>,
     pub scale: Option<Scale>,
+    pub cycle: Option<Cycle>,
     has_offsets: bool,
     lacks_offsets: bool,
 }
@@ -201,6 +253,7 @@ impl Times {
             has_orders: false,
             unambiguous: None,
             scale: None,
+            cycle: None,
             has_offsets: false,
             lacks_offsets: false,
         }
@@ -247,6 +300,7 @@ impl Times {
 
     fn admit(&mut self, parsed: Parsed) -> bool {
         self.has_offsets |= parsed.offset.is_some_and(|offset| offset != Offset::UTC);
+        self.cycle = self.cycle.or(parsed.cycle);
         self.lacks_offsets |= parsed.offset.is_none();
         *self.scale.get_or_insert(parsed.scale) == parsed.scale
     }
@@ -275,6 +329,7 @@ impl Times {
                 .is_some()
         };
         Parsed::number(text)
+            .or_else(|| Parsed::numbered_day(text))
             .or_else(|| Parsed::iso_8601(text))
             .or_else(|| {
                 has_numbers().then(|| self.unambiguous.get_or_insert_with(patterns).parse(text))?
