@@ -733,3 +733,24 @@ fn logs_that_were_joined_do_not_share_a_case_in_silence() {
     mentions(&said, &["case \"1\"", "repeated header on line 3"]);
     assert_eq!(loads("l.csv", joined(2), "", r#"["a", "b"]"#), "");
 }
+
+#[test]
+fn a_named_zone_counts_as_its_offset() {
+    for (later, earlier) in [
+        ("2024-10-27 02:10:00 CET", "2024-10-27 02:50:00 CEST"),
+        (
+            "Sun Nov  3 01:10:00 PST 2024",
+            "Sun Nov 03 01:50:00 PDT 2024",
+        ),
+        ("27/10/2024 01:10 GMT", "27/10/2024 01:50 BST"),
+        (
+            "2024-01-01 10:00:00.5 +0000 UTC",
+            "2024-01-01 10:30:00 +0100 CET",
+        ),
+    ] {
+        let log = |one, other| format!("case,activity,time\n1,{one}\n1,{other}\n");
+        let (a, b) = (format!("a,{earlier}"), format!("b,{later}"));
+        loads("l.csv", log(&b, &a), "", r#"["ab"]"#);
+        assert_eq!(loads("l.csv", log(&a, &b), "", r#"["ab"]"#), "");
+    }
+}

@@ -575,3 +575,16 @@ fn numbers_that_sum_to_one_in_each_state_are_probabilities() {
     let claim = r#"word(["set 0.5"]) in X"#;
     holds("m.dot", &with("set 0.5", "set 1.0"), "", claim, "");
 }
+
+#[test]
+fn the_subset_construction_is_no_acceptance_condition() {
+    let titled = |title: &str| acceptor(&format!("label=\"{title}\"; p -> q [label=a]"));
+    holds(
+        "m.dot",
+        &titled("Rabin-Scott"),
+        "",
+        r#"X == regex("a")"#,
+        "",
+    );
+    is_refused("m.dot", &titled("[Rabin 1]"), "infinite words");
+}

@@ -67,7 +67,29 @@ const CLOCKS: [&str; 6] = [
     "%H.%M.%S%.f",
     "%H.%M",
 ];
-const ZONES: [&str; 7] = ["", " %:z", " %z", " %:::z", "Z", " UTC", " GMT"];
+const ZONES: [&str; 5] = ["", " %:z", " %z", " %:::z", "Z"];
+
+/// The usual names of zones, in hours east of UTC. A name that another zone shares, such as CST,
+/// still orders a log rightly unless that log mixes zones.
+const ZONE_NAMES: [(&str, i8); 17] = [
+    ("UTC", 0),
+    ("GMT", 0),
+    ("BST", 1),
+    ("WET", 0),
+    ("WEST", 1),
+    ("CET", 1),
+    ("CEST", 2),
+    ("EET", 2),
+    ("EEST", 3),
+    ("EST", -5),
+    ("EDT", -4),
+    ("CST", -6),
+    ("CDT", -5),
+    ("MST", -7),
+    ("MDT", -6),
+    ("PST", -8),
+    ("PDT", -7),
+];
 
 impl Time {
     /// That of a row whose time is left empty.
@@ -236,6 +258,7 @@ pub struct Times {
     unambiguous: Option<Patterns>,
     pub scale: Option<Scale>,
     pub cycle: Option<Cycle>,
+    has_zone_names: bool,
     has_offsets: bool,
     lacks_offsets: bool,
 }
@@ -254,6 +277,7 @@ impl Times {
             unambiguous: None,
             scale: None,
             cycle: None,
+            has_zone_names: false,
             has_offsets: false,
             lacks_offsets: false,
         }
@@ -271,6 +295,12 @@ impl Times {
 
     /// Adds the time of the next row. False if no reading fits both it and the earlier ones.
     pub fn push(&mut self, text: &str) -> bool {
+        // The first time says whether to look, so that other logs do not pay for it.
+        let may_name_zone = (self.scale.is_none() || self.has_zone_names)
+            && self.format.as_ref().is_none_or(|it| !it.contains('%'));
+        let numbered = may_name_zone.then(|| with_numeric_zone(text)).flatten();
+        self.has_zone_names |= numbered.is_some();
+        let text = numbered.as_deref().unwrap_or(text);
         let parsed = match &self.format {
             _ if matches!(text, "" | "NaT" | "NA" | "NULL" | "null") => {
                 self.push_to_all(Time::MISSING);
@@ -316,9 +346,10 @@ impl Times {
                     .map(String::from),
             );
             // As C's `ctime` and syslog write them.
-            patterns
-                .0
-                .splice(..0, ["%a %b %d %T %Y", "%b %d %T"].map(String::from));
+            patterns.0.splice(
+                ..0,
+                ["%a %b %d %T %Y", "%a %b %d %T %Y %z", "%b %d %T"].map(String::from),
+            );
             patterns
         };
         // Most columns hold no times, and trying every pattern on them is slow.
@@ -376,6 +407,18 @@ impl Times {
         });
         Some(any)
     }
+}
+
+/// The time without the name of its zone, and with an offset at the end. None if it names no zone.
+fn with_numeric_zone(text: &str) -> Option<String> {
+    let words = || text.split(' ');
+    let zone = |word| ZONE_NAMES.into_iter().find(|zone| zone.0 == word);
+    let (name, hours) = words().find_map(zone)?;
+    let rest = Vec::from_iter(words().filter(|&word| word != name)).join(" ");
+    Some(match words().any(|word| word.starts_with(['+', '-'])) {
+        true => rest,
+        false => format!("{rest} {hours:+03}00"),
+    })
 }
 
 fn starts_with_three_numbers(text: &str) -> bool {

@@ -16,7 +16,8 @@ pub fn model(drawing: &Drawing) -> Option<&'static str> {
         "Büchi", "Buchi", "Buechi", "Rabin", "Streett", "[parity", "Inf(", "Fin(",
     ];
     Some(match () {
-        _ if conditions.iter().any(|name| title.contains(name)) => {
+        // The subset construction is Rabin and Scott's.
+        _ if conditions.iter().any(|name| title.contains(name)) && !title.contains("Scott") => {
             "an automaton on infinite words, such as Büchi's"
         }
         _ if graph.name == "MONA_DFA" || has_guards(&texts) => "an automaton with Boolean guards",
