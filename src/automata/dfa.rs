@@ -153,6 +153,9 @@ impl Dfa {
     ) -> Result<Dfa, Stop> {
         type Pair = (Option<State>, Option<State>);
         let mut product = Product::new(self, other);
+        if !operation.apply(false, true) {
+            product.lead_by_left();
+        }
         let alphabet = product.alphabet().clone();
         let accepting =
             |dfa: &Dfa, state: Option<State>| state.is_some_and(|state| dfa.label(state));

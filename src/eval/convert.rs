@@ -422,7 +422,7 @@ impl<X> List<X> {
 impl<X> Set<X> {
     /// For a few items.
     pub fn new(items: Vec<Value>) -> Outcome<Set<X>> {
-        Set::sorted(&Budget::default(), items)
+        Set::sorted(&Budget::unlimited(), items)
     }
 
     pub fn sorted(budget: &Budget, mut items: Vec<Value>) -> Outcome<Set<X>> {

@@ -3,7 +3,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Claim, Interpreter, Outcome, Value};
+use super::{Claim, Frame, Interpreter, Outcome, Value};
+use crate::check::tree::Expression;
 
 /// How each line that cites an assumption starts.
 pub const CITATION: &str = "assumed: ";
@@ -147,6 +148,18 @@ impl Interpreter {
         let result = work(self);
         self.provisos = outer;
         result
+    }
+
+    /// A claim that says what it alone rests on.
+    pub(super) fn evaluate_qualified(
+        &mut self,
+        frame: Frame,
+        claim: &Expression,
+    ) -> Outcome<Claim> {
+        let outer = std::mem::take(&mut self.provisos);
+        let found = self.evaluate_as(frame, claim);
+        let own = std::mem::replace(&mut self.provisos, outer);
+        Ok(own.qualify(found?))
     }
 
     /// A value as it is shown: a claim says what it rests on.

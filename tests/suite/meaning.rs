@@ -284,3 +284,13 @@ fn a_formula_too_deep_to_walk_is_outside_the_fragment() {
     let text = written_after(&script, "print is_finite({ x: nat | f(x) })");
     assert!(text.contains("this formula is too large"), "{text}");
 }
+
+#[test]
+fn a_premise_that_rests_on_a_probable_prime_is_not_proved() {
+    let (status, text) = crate::common::Folder::new().run(
+        "family S(n: nat) = { x: nat | x * x <= n }
+        assume is_prime(10 ^ 100 + 267) implies learnable(S) because \"if so\"",
+    );
+    assert_eq!(status, Status::Error);
+    assert!(text.contains("this premise is not proved"), "{text}");
+}

@@ -36,8 +36,8 @@ builtins! {
 
     /// The language of just these words, or these naturals.
     /// > check finite(["a", "ab"]) == regex("ab?")
-    fn finite(_, members: Vec<Element>) -> Language {
-        Language::finite(members)
+    fn finite(cx, members: Vec<Element>) -> Language {
+        Language::finite(&cx.budget, members)
     }
 
     /// The words made by putting a non-empty word for each `{variable}`, the same at each of its

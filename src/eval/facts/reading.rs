@@ -62,7 +62,7 @@ impl<'a> Reading<'a> {
                 self.read(cx, frame, right, truth)
             }
             (Kind::Logic(Logic::Implies, premise, conclusion), true) => {
-                let found: Claim = cx.evaluate_as(frame, premise)?;
+                let found = cx.evaluate_qualified(frame, premise)?;
                 match found.truth().filter(|_| !found.is_tested) {
                     Some(true) => {
                         let n_outer = self.grounds.len();
@@ -114,7 +114,7 @@ impl<'a> Reading<'a> {
         facts: &[Fact],
         source: &Arc<str>,
     ) -> Outcome<()> {
-        let found: Claim = cx.evaluate_as(frame, claim)?;
+        let found = cx.evaluate_qualified(frame, claim)?;
         let found = if truth { found } else { found.negated() };
         let property = facts
             .first()

@@ -129,14 +129,12 @@ impl Catalogue for Expressions {
             }
         }
         // Nothing but the empty language lies within a single word.
-        let is_single = borrowed.is_some()
-            && language
-                .equals_exactly(
-                    cx,
-                    &Language::finite(borrowed.into_iter().collect())?.into(),
-                )?
-                .truth()
-                == Some(true);
+        let single = Arc::new(Language::finite(
+            &cx.budget,
+            Vec::from_iter(borrowed.clone()),
+        )?);
+        let is_single =
+            borrowed.is_some() && language.equals_exactly(cx, &single)?.truth() == Some(true);
         Ok(if is_single {
             Search::Absent
         } else {

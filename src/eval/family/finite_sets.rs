@@ -32,11 +32,11 @@ impl Family {
     }
 }
 
-fn of_elements(elements: Vec<Element>) -> Outcome<Language> {
+fn of_elements(elements: Vec<Element>, cx: &Interpreter) -> Outcome<Language> {
     let index = crate::eval::convert::Set::<Value>::new(
         elements.iter().cloned().map(Value::from).collect(),
     )?;
-    let language = Language::finite(elements)?;
+    let language = Language::finite(&cx.budget, elements)?;
     Ok(language.named(language.name.clone(), index.into()))
 }
 
@@ -60,7 +60,9 @@ impl Catalogue for AllFinite {
     ) -> Outcome<Arc<Language>> {
         let language: Arc<Language> = match only_index(family, index)? {
             Value::Nat(number) if self.has_infinite => return Ok(self.nth_dfa(cx, number)?.into()),
-            words @ (Value::Set(_) | Value::List(_)) => of_elements(cx.convert(&words)?)?.into(),
+            words @ (Value::Set(_) | Value::List(_)) => {
+                of_elements(cx.convert(&words)?, cx)?.into()
+            }
             other => cx.convert(&other)?,
         };
         Ok(family
@@ -74,7 +76,7 @@ impl Catalogue for AllFinite {
             if self.has_infinite {
                 self.nth_dfa(cx, number)
             } else {
-                of_elements(cx.convert(&sets.nth(number)?)?)
+                of_elements(cx.convert(&sets.nth(number)?)?, cx)
             }
         }))
     }
@@ -128,12 +130,12 @@ impl Catalogue for AllFinite {
 
     fn descriptive(
         &self,
-        _: &mut Interpreter,
+        cx: &mut Interpreter,
         sample: &[Element],
     ) -> Outcome<Search<Arc<Language>>> {
         let is_held = !sample.is_empty() && words_over(Some(&self.alphabet), sample).is_some();
         Ok(is_held
-            .then(|| of_elements(sample.to_vec()).map(Arc::new))
+            .then(|| of_elements(sample.to_vec(), cx).map(Arc::new))
             .transpose()?
             .into())
     }

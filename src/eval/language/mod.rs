@@ -11,12 +11,14 @@ use dashu_int::UBig;
 pub use members::{Found, Members, listed_members};
 use rustc_hash::FxHashSet;
 
+use super::display::written;
 use super::provisos::Remembered;
 use super::value::Closure;
+use super::value::order::sort_by_key;
 use super::{Interpreter, Outcome, Value};
 use crate::automata::{Dfa, Machine, SetOperation};
 use crate::base::text::clipped;
-use crate::base::{Alphabet, Element};
+use crate::base::{Alphabet, Budget, Element};
 use crate::languages::patterns::{Matcher, Pattern};
 use crate::languages::{numerals, primes};
 
@@ -126,27 +128,34 @@ impl Language {
         Language::regular(Machine::Dfa(dfa.clone()).summary(), dfa)
     }
 
-    pub fn finite(mut elements: Vec<Element>) -> Outcome<Language> {
-        elements.sort_unstable();
-        elements.dedup();
-        let universe = match (elements.first(), elements.last()) {
-            (Some(Element::Nat(_)), Some(Element::Word(_))) => {
-                return Err("a language holds naturals or words, not both".into());
-            }
-            (Some(Element::Nat(_)), _) => Universe::Nats,
-            _ => Universe::Words(Some(
-                elements
-                    .iter()
-                    .filter_map(Element::as_word)
-                    .flat_map(|word| word.iter().copied())
-                    .collect(),
-            )),
+    pub fn finite(budget: &Budget, elements: Vec<Element>) -> Outcome<Language> {
+        let n_words = elements.iter().filter_map(Element::as_word).count();
+        if n_words > 0 && n_words < elements.len() {
+            return Err("a language holds naturals or words, not both".into());
+        }
+        let keyed = elements
+            .into_iter()
+            .map(|element| (Value::from(element.clone()), Some(element)));
+        let mut keyed = Vec::from_iter(keyed);
+        sort_by_key(budget, &mut keyed, |(value, _)| value)?;
+        keyed.dedup_by(|one, other| one.1 == other.1);
+        let (values, elements): (Vec<Value>, Vec<_>) = keyed.into_iter().unzip();
+        let elements: Arc<[Element]> = elements.into_iter().flatten().collect();
+        let name = written(
+            budget,
+            usize::MAX,
+            format_args!("finite({:?})", Value::from(values)),
+        )?;
+        let universe = if n_words == 0 && !elements.is_empty() {
+            Universe::Nats
+        } else {
+            let words = elements.iter().filter_map(Element::as_word);
+            let words = words.take_while(|_| budget.poll().is_ok());
+            let alphabet = words.flat_map(|word| word.iter().copied()).collect();
+            budget.poll()?;
+            Universe::Words(Some(alphabet))
         };
-        Ok(Language::new(
-            format!("finite({:?})", Value::from(elements.clone())),
-            universe,
-            Form::Finite(elements.into()),
-        ))
+        Ok(Language::new(name, universe, Form::Finite(elements)))
     }
 
     pub fn of_pattern(pattern: Pattern, over: Option<Alphabet>) -> Language {

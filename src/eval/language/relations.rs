@@ -148,7 +148,8 @@ impl Language {
     }
 
     pub fn is_empty(self: &Arc<Self>, cx: &mut Interpreter) -> Outcome<Claim> {
-        let claim = self.subset(cx, &Arc::new(Language::finite(Vec::new())?))?;
+        let nothing = Arc::new(Language::finite(&cx.budget, Vec::new())?);
+        let claim = self.subset(cx, &nothing)?;
         Ok(
             if claim.truth() == Some(false) && !claim.witness.is_none() {
                 Claim::fails(format!("it holds {}", claim.witness.brief()), claim.witness)
