@@ -96,9 +96,20 @@ fn read_back(content: &Content, name: &str) -> Option<Content> {
     )
 }
 
+/// A cell of JFLAP's tape holds one letter.
+fn has_a_long_tape_symbol(content: &Content) -> bool {
+    let Content::Machine(Machine::Turing(turing)) = content else {
+        return false;
+    };
+    turing
+        .table
+        .transitions()
+        .flat_map(|rule| [rule.symbol, rule.output.write])
+        .any(|symbol| symbol.as_char().is_none())
+}
+
 #[test]
 fn machines_read_back() {
-    let mut n_in_jflap = 0;
     for seed in 0..300 {
         let saved = Content::Machine(machine(&mut Rng::new(seed)));
         let script = |content: &Content| written(content, Path::new("m.ilp")).unwrap();
@@ -107,9 +118,9 @@ fn machines_read_back() {
             script(&saved),
             "seed {seed}"
         );
-        if let Some(loaded) = read_back(&saved, "m.jff") {
-            assert_eq!(script(&loaded), script(&saved), "seed {seed}");
-            n_in_jflap += 1;
+        match read_back(&saved, "m.jff") {
+            Some(loaded) => assert_eq!(script(&loaded), script(&saved), "seed {seed}"),
+            None => assert!(has_a_long_tape_symbol(&saved), "seed {seed}"),
         }
         let folder = Folder::new().with("m.ilp", script(&saved));
         folder.passes("save load(\"m.ilp\") to \"again.ilp\"");
@@ -128,7 +139,6 @@ fn machines_read_back() {
             "seed {seed}"
         );
     }
-    assert_eq!(n_in_jflap, 300);
 }
 
 #[test]
