@@ -294,3 +294,22 @@ fn a_premise_that_rests_on_a_probable_prime_is_not_proved() {
     assert_eq!(status, Status::Error);
     assert!(text.contains("this premise is not proved"), "{text}");
 }
+
+#[test]
+fn inclusions_that_contradict_an_assumed_difference_are_refused() {
+    for (facts, source) in [
+        (["P != Q", "P <= Q", "Q <= P"], "P != Q"),
+        (["Q != P", "P <= Q", "Q <= P"], "Q != P"),
+    ] {
+        let assumptions = facts.map(|fact| format!("assume {fact} because \"{fact}\""));
+        let (status, text) = crate::common::Folder::new().run(&format!(
+            "let (P, Q) = ({{ x: nat | x * x >= 0 }}, {{ x: nat | x * x + 1 > 0 }})\n{}",
+            assumptions.join("\n")
+        ));
+        assert_eq!(status, Status::Error);
+        assert!(
+            text.contains(&format!("contradicts \"{source}\"")),
+            "{text}"
+        );
+    }
+}

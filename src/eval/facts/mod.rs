@@ -9,9 +9,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use self::reading::Reading;
 use self::sameness::alphabets_in;
 use super::family::Family;
+use super::language::Language;
 use super::provisos::CITATION;
 use super::value::Closure;
 use super::{Cause, Claim, Fault, Interpreter, Outcome, Value};
+use crate::automata::Machine;
 use crate::base::Alphabet;
 
 pub struct Assumption {
@@ -115,8 +117,35 @@ impl Interpreter {
                     assumption.source, family.name
                 )));
             }
+            if let Content::Fact(fact) = &assumption.content
+                && (fact.predicate, fact.truth) == ("==", false)
+                && let Some(contrary) = self.equality_by_inclusions(&fact.operands)?
+            {
+                return Err(Fault::from(format!(
+                    "this assumption contradicts \"{}\": equality {contrary}",
+                    assumption.source
+                )));
+            }
         }
         Ok(())
+    }
+
+    /// That two languages are equal, if the first is assumed to lie in the second, and the second is
+    /// known to lie in the first.
+    fn equality_by_inclusions(&mut self, sides: &[Value]) -> Outcome<Option<Claim>> {
+        let forth = self.assumed("<=", sides)?;
+        let (Some(forth), [one, other]) =
+            (forth.filter(|forth| forth.truth() == Some(true)), sides)
+        else {
+            return Ok(None);
+        };
+        if matches!(one, Value::Machine(Machine::Turing(_))) {
+            return Ok(None);
+        }
+        let (one, other): (Arc<Language>, Arc<Language>) =
+            (self.convert(one)?, self.convert(other)?);
+        let back = other.subset_exactly(self, &one)?;
+        Ok((back.truth() == Some(true)).then(|| forth.and(back)))
     }
 
     /// The facts that might be about `operands`, each with its assumption.
