@@ -98,7 +98,7 @@ pub fn classify(
             failure: format!(
                 "expected the label 1, 0, true, false or ?, found {}; {source} has {}: name the positive one with {}{without}",
                 label.with_text(quoted),
-                named_few(&spelt(&|_| true)),
+                named_few(spelt(&|_| true)),
                 reader.advice("positive", Advised::Unspecified),
             ).into(),
         });

@@ -174,14 +174,16 @@ impl Reader<'_> {
 }
 
 /// The first few of these names in quotes, and how many more there are.
-fn named_few(names: &[impl ToString]) -> String {
+fn named_few(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     const MOST: usize = 6;
-    let shown = names
-        .iter()
-        .take(MOST)
-        .map(|name| quoted(&clipped(&name.to_string(), 40)));
-    let rest = (names.len() > MOST).then(|| format!("{} more", names.len() - MOST));
-    listed(&shown.chain(rest).collect::<Vec<_>>(), "and")
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(MOST);
+    let mut shown: Vec<String> = shown
+        .map(|name| quoted(&clipped(&name.to_string(), 40)))
+        .collect();
+    let n_more = names.count();
+    shown.extend((n_more > 0).then(|| format!("{n_more} more")));
+    listed(&shown, "and")
 }
 
 fn word_of(example: &Example) -> Result<&Word, String> {

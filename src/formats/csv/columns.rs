@@ -93,7 +93,7 @@ impl Header {
     /// The names of these columns, for a message.
     pub fn described(&self, columns: &[usize]) -> String {
         named_few(
-            &columns
+            columns
                 .iter()
                 .map(|&column| &self.names[column])
                 .collect::<Vec<_>>(),

@@ -10,9 +10,9 @@ use super::graph::Graph;
 use super::labels;
 use super::syntax::Text;
 use crate::automata::State;
-use crate::base::text::{clipped, counted, listed, quoted};
+use crate::base::text::{counted, quoted};
 use crate::formats::diagram::{Arrow, has_usual_name};
-use crate::formats::{ReadError, Reader, lines};
+use crate::formats::{ReadError, Reader, lines, named_few};
 
 /// What an edge says.
 #[derive(PartialEq, Eq, Hash)]
@@ -66,18 +66,6 @@ fn label_of<'a>(edge: Attributes<'a>) -> Option<&'a Text<'a>> {
         .into_iter()
         .flat_map(|key| edge.get(key));
     labels.find(|label| !label.raw.trim().is_empty())
-}
-
-/// At most five of `names`, in quotes.
-pub fn some_of(names: impl Iterator<Item = impl AsRef<str>>) -> String {
-    let mut names: Vec<String> = names
-        .take(6)
-        .map(|it| quoted(&clipped(it.as_ref(), 40)))
-        .collect();
-    if let Some(sixth) = names.get_mut(5) {
-        *sixth = "more".into();
-    }
-    listed(&names, "and")
 }
 
 impl<'a> Drawing<'a> {
@@ -229,7 +217,7 @@ fn note_what_graphviz_drops(reader: &mut Reader, graph: &Graph) {
     let idle = graph.idle_attributes_at.map(line).map(|line| {
         format!("the attributes after the subgraph on line {line} apply to nothing, as in Graphviz; write `node [...]` inside it")
     });
-    let unknown = Some(some_of(graph.lists.unknown_names()))
+    let unknown = Some(named_few(graph.lists.unknown_names()))
         .filter(|names| !names.is_empty())
         .map(|names| {
             format!("attributes that neither Graphviz nor ilp knows were passed over: {names}")

@@ -1,10 +1,10 @@
 //! Which states of a drawing start.
 
 use super::attributes::{Attributes, Key};
-use super::drawing::{Drawing, some_of};
+use super::drawing::Drawing;
 use crate::automata::State;
 use crate::base::text::quoted;
-use crate::formats::{Advised, ReadError, Reader};
+use crate::formats::{Advised, ReadError, Reader, named_few};
 
 pub fn starts(reader: &mut Reader, drawing: &Drawing) -> Result<Vec<State>, ReadError> {
     if let Some(name) = &reader.options.start {
@@ -15,7 +15,7 @@ pub fn starts(reader: &mut Reader, drawing: &Drawing) -> Result<Vec<State>, Read
         };
         let named = drawing.states().find(|&state| drawing.name(state) == *name);
         return Ok(vec![named.or_else(by_label).ok_or_else(|| {
-            let names = some_of(drawing.states().map(|state| drawing.name(state)));
+            let names = named_few(drawing.states().map(|state| drawing.name(state)));
             format!("no state is called {}; there are {names}", quoted(name))
         })?]);
     }
@@ -122,7 +122,7 @@ fn singled_out(reader: &mut Reader, drawing: &Drawing) -> State {
     rivals.sort_unstable();
     rivals.dedup();
     if start != 0 || why != "the red node" || !rivals.is_empty() {
-        let rivals = match some_of(rivals.iter().map(|&state| drawing.name(state))) {
+        let rivals = match named_few(rivals.iter().map(|&state| drawing.name(state))) {
             names if names.is_empty() => names,
             names => format!(", though {names} could be meant"),
         };

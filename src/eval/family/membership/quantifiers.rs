@@ -7,8 +7,10 @@ use crate::syntax::ast::{Arithmetic, Comparison, Logic, Quantity};
 /// The value of a name, where that is fixed.
 pub type Constants<'a> = &'a dyn Fn(&Expression) -> Option<Value>;
 
-pub fn is_decidable(quantifier: &Quantifier, constants: Constants) -> bool {
-    is_bounded(quantifier, constants) || is_additive_quantifier(quantifier, &[])
+/// A real may be negative or below 1, so where one may take part, arithmetic proves nothing.
+pub fn is_decidable(quantifier: &Quantifier, constants: Constants, has_reals: bool) -> bool {
+    is_bounded(quantifier, constants, has_reals)
+        || (!has_reals && is_additive_quantifier(quantifier, &[]))
 }
 
 fn is_free_of(expression: &Expression, slots: &[usize]) -> bool {
@@ -29,7 +31,7 @@ fn builtin_call(expression: &Expression) -> Option<(&'static str, &[Expression])
 }
 
 /// Whether a guard leaves finitely many values of the variable that could settle it.
-fn is_bounded(quantifier: &Quantifier, constants: Constants) -> bool {
+fn is_bounded(quantifier: &Quantifier, constants: Constants, has_reals: bool) -> bool {
     let (mut slots, mut body) = (vec![quantifier.slot], &quantifier.body);
     while let Kind::Quantifier(inner) = &body.kind
         && inner.quantity == quantifier.quantity
@@ -43,7 +45,9 @@ fn is_bounded(quantifier: &Quantifier, constants: Constants) -> bool {
         (Quantity::Forall, _) => Vec::new(),
     };
     let bounds = |term: &Expression, limit: &Expression| {
-        grows(term, quantifier.slot, constants) && is_free_of(limit, &slots)
+        !(has_reals && matches!(term.kind, Kind::Arithmetic(..)))
+            && grows(term, quantifier.slot, constants)
+            && is_free_of(limit, &slots)
     };
     let is_bound = |guard: &Expression| match &guard.kind {
         Kind::Compare(comparison, left, right) => match comparison {

@@ -58,6 +58,8 @@ pub struct Survey<'a> {
     untyped: Sort,
     /// What was seen to be passed to a function, and so may reach such a parameter.
     passed: Sort,
+    /// Whether a real was seen anywhere, which could then reach any term.
+    has_reals: bool,
     /// By address.
     closures: FxHashMap<usize, Progress>,
     /// The user's functions that must end.
@@ -117,17 +119,19 @@ impl Survey<'_> {
             cx,
             untyped: Sort::Data,
             passed: Sort::Data,
+            has_reals: false,
             closures: FxHashMap::default(),
             premises: Vec::new(),
         };
         loop {
+            let had_reals = survey.has_reals;
             if let Err(obstacle) = survey.family(family) {
                 return Claim::attempted(Err(obstacle));
             }
-            if survey.passed <= survey.untyped {
+            if survey.passed <= survey.untyped && survey.has_reals == had_reals {
                 break;
             }
-            survey.untyped = survey.passed;
+            survey.untyped = survey.untyped.max(survey.passed);
             survey.closures.clear();
         }
         Ok(match &survey.premises[..] {
@@ -177,6 +181,7 @@ impl Survey<'_> {
 
     fn value(&mut self, value: &Value) -> Outcome<Sort> {
         self.cx.budget.poll()?;
+        self.has_reals |= matches!(value, Value::Real(_));
         deeper(|| {
             Ok(match value {
                 Value::List(items) | Value::Tuple(items) | Value::Set(items) => {
@@ -275,6 +280,7 @@ impl Survey<'_> {
             is_recursive: false,
         };
         for (slot, parameter) in function.parameters.iter().enumerate() {
+            self.has_reals |= holds_reals(&parameter.accepts);
             scope.locals[slot] = Sort::of_type(&parameter.accepts, self.untyped);
             if let Some(Some(default)) = function.defaults.get(slot) {
                 scope.locals[slot] = scope.locals[slot].max(self.expression(&mut scope, default)?);
@@ -308,6 +314,8 @@ impl Survey<'_> {
         let span = expression.span;
         // The library's own quantifiers and comparisons are known to be decidable.
         let is_users = !self.is_library(span);
+        self.has_reals |= matches!(expression.kind, Kind::Real(_))
+            || matches!(&expression.kind, Kind::Convert(_, wider) if holds_reals(wider));
         if let Kind::Block(statements, last) = &expression.kind {
             for statement in statements {
                 match &statement.kind {
@@ -353,7 +361,7 @@ impl Survey<'_> {
                     Kind::Captured(slot) => Some(scope.closure?.captured.0[slot].clone()),
                     _ => None,
                 };
-                if is_users && !is_decidable(quantifier, &constant) {
+                if is_users && !is_decidable(quantifier, &constant, self.has_reals) {
                     return self.obstacle(span, "a quantifier that nothing bounds");
                 }
                 Sort::Data
@@ -410,6 +418,7 @@ impl Survey<'_> {
     /// The sort of its result, given the worst of its arguments.
     fn builtin(&mut self, builtin: usize, given: Sort, span: Span) -> Outcome<Sort> {
         let signature = &builtins::library().signatures[builtin];
+        self.has_reals |= holds_reals(&signature.result);
         let accepted = || {
             signature
                 .parameters
@@ -460,6 +469,16 @@ impl Scope<'_> {
             Pattern::Global(_) => {}
             Pattern::Tuple(parts) => parts.iter().for_each(|part| self.bind(part, sort)),
         }
+    }
+}
+
+fn holds_reals(declared: &Type) -> bool {
+    match declared.present() {
+        Type::Real => true,
+        Type::List(item) | Type::Set(item) => holds_reals(item),
+        Type::Tuple(parts) => parts.iter().any(holds_reals),
+        Type::Function(function) => holds_reals(&function.result),
+        _ => false,
     }
 }
 
