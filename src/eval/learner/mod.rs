@@ -278,6 +278,10 @@ impl Interpreter {
             self.evaluate_optional(frame, &clauses.family)?,
         );
         task.kind = task.kind.or(crate::sample::kind_of(&examples)?);
+        // A list with a negative example is the beginning of an informant, too.
+        task.is_informant |= examples
+            .iter()
+            .any(|example| example.label() == Some(false));
         Ok((examples, task, remark))
     }
 
