@@ -131,8 +131,8 @@ impl Interpreter {
     /// Reads the guards in their order, since an earlier one may protect the limit in a later one.
     fn candidates(&mut self, frame: Frame, quantifier: &Quantifier) -> Outcome<Candidates> {
         let (slot, mut count) = (quantifier.slot, None);
-        let mut constants = Vec::new();
-        'guards: for guard in quantifier.guards() {
+        let (mut constants, mut is_protected) = (Vec::new(), true);
+        for guard in quantifier.guards() {
             let Some((term, comparison, limit)) = quantifier.bound(guard) else {
                 constants.extend((!guard.mentions(slot)).then_some(guard));
                 continue;
@@ -150,8 +150,15 @@ impl Interpreter {
                     Some(true) => {}
                     // The body then says of the first value what it says of all.
                     Some(false) => return Ok(Candidates::Only(UBig::ZERO)),
-                    None => break 'guards,
+                    None => {
+                        is_protected = false;
+                        break;
+                    }
                 }
+            }
+            // After a guard without a value, only a numeral is safe to evaluate.
+            if !is_protected && !matches!(limit.kind, Kind::Nat(1..)) {
+                continue;
             }
             let Some(first) = ahead(self.first_reaching(frame, term, slot, limit))?.flatten()
             else {
