@@ -74,8 +74,7 @@ impl Bench {
         let start = Instant::now();
         let usage = command.spawn().and_then(|child| child.wait4()).unwrap();
         let seconds = start.elapsed().as_secs_f64();
-        let output =
-            String::from_utf8_lossy(&std::fs::read(self.path("output")).unwrap()).into_owned();
+        let output = String::from_utf8_lossy_owned(std::fs::read(self.path("output")).unwrap());
         Measure {
             seconds,
             megabytes: usage.rusage.maxrss as f64 / 1e6,

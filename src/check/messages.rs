@@ -60,7 +60,7 @@ impl Suits {
                     }
                     _ => "",
                 };
-                let given = kind.map(|kind| kind.to_string()).unwrap_or_default();
+                let given = kind.map_or_default(|kind| kind.to_string());
                 Err(format!(
                     "`{name}` learns from {}, not from {given}{advice}",
                     listed(if kinds.is_empty() { others } else { kinds }, "or")

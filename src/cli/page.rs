@@ -115,8 +115,7 @@ impl Page {
                 block("caption", &step.caption),
                 step.drawing
                     .as_ref()
-                    .map(|drawing| self.figure(drawing))
-                    .unwrap_or_default()
+                    .map_or_default(|drawing| self.figure(drawing))
             )
         };
         let steps: String = (picture.first_step..)

@@ -236,9 +236,7 @@ impl<'a> MachineView<'a> {
         let mut groups = IndexMap::<(String, Option<Symbol>), Vec<String>>::new();
         for &rule in rules {
             let count = self.count_of(rule).filter(|&count| count > 0);
-            let uses = count
-                .map(|count| format!(" ({})", grouped(count)))
-                .unwrap_or_default();
+            let uses = count.map_or_default(|count| format!(" ({})", grouped(count)));
             let key = (effect(rule) + &uses, count.map(|_| rule.read));
             groups.entry(key).or_default().push(shown(rule.read));
         }

@@ -131,8 +131,7 @@ impl Content {
 /// The extension of `path` in lower case, or the empty text.
 pub fn extension(path: &Path) -> String {
     path.extension()
-        .map(|extension| extension.to_string_lossy().to_lowercase())
-        .unwrap_or_default()
+        .map_or_default(|extension| extension.to_string_lossy().to_lowercase())
 }
 
 fn by_extension(path: &Path) -> Option<&'static Format> {

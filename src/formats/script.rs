@@ -72,11 +72,7 @@ pub fn machine(machine: &Machine) -> String {
         Machine::Turing(turing) => {
             list(
                 "alphabet",
-                turing
-                    .problem_alphabet
-                    .as_ref()
-                    .map(symbols)
-                    .unwrap_or_default(),
+                turing.problem_alphabet.as_ref().map_or_default(symbols),
             );
             let halting = turing.halting_states();
             let is_running = |name: &str| machine.states().any(|state| machine.name(state) == name);
@@ -115,12 +111,10 @@ pub fn machine(machine: &Machine) -> String {
     for rule in rules {
         let write = rule
             .write
-            .map(|write| format!(" / {}", symbol(write)))
-            .unwrap_or_default();
+            .map_or_default(|write| format!(" / {}", symbol(write)));
         let movement = rule
             .movement
-            .map(|movement| format!(" {movement}"))
-            .unwrap_or_default();
+            .map_or_default(|movement| format!(" {movement}"));
         let _ = writeln!(
             text,
             "  {}: {}{write}{movement} -> {}",

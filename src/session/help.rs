@@ -62,7 +62,7 @@ impl Entry {
             .join(" ");
         Entry::new(
             name,
-            header.strip_prefix("fn ").unwrap_or(&header).to_owned(),
+            header.trim_prefix("fn ").to_owned(),
             comment.into_iter(),
         )
     }
@@ -194,9 +194,7 @@ impl Session {
         );
         format!(
             "there is no `{name}`{}",
-            meant
-                .map(|meant| format!("; did you mean `{meant}`?"))
-                .unwrap_or_default()
+            meant.map_or_default(|meant| format!("; did you mean `{meant}`?"))
         )
     }
 }

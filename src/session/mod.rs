@@ -110,18 +110,9 @@ impl Session {
 
     /// The type of an expression, or none after reporting its errors.
     pub fn type_of(&mut self, source: Source) -> Option<Type> {
-        let found = self.parse_expression(source).and_then(|expression| {
-            let Interpreter {
-                budget, sources, ..
-            } = &mut self.interpreter;
-            Checker::new(
-                builtins::library(),
-                budget,
-                &mut Modules { budget, sources },
-                &mut self.scope,
-            )
-            .type_of(&expression)
-        });
+        let found = self
+            .parse_expression(source)
+            .and_then(|expression| self.with_checker(|checker| checker.type_of(&expression)));
         found.map_err(|errors| self.refuse(&errors)).ok()
     }
 
@@ -198,16 +189,19 @@ impl Session {
             };
             *value = self.parse_expression(Source::new(format!("--set {name}"), text))?;
         }
+        self.with_checker(|checker| checker.program(&statements))
+    }
+
+    fn with_checker<T>(&mut self, work: impl FnOnce(Checker) -> T) -> T {
         let Interpreter {
             budget, sources, ..
         } = &mut self.interpreter;
-        Checker::new(
+        work(Checker::new(
             builtins::library(),
             budget,
             &mut Modules { budget, sources },
             &mut self.scope,
-        )
-        .program(&statements)
+        ))
     }
 
     fn tell(&self, diagnostic: &Diagnostic) {

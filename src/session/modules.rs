@@ -41,7 +41,7 @@ impl Source {
         };
         let mut source = Source::new(name, read_text(budget, path)?);
         source.path = Some(path.to_owned());
-        source.folder = path.parent().map(Path::to_owned).unwrap_or_default();
+        source.folder = path.parent().map_or_default(Path::to_owned);
         Ok(source)
     }
 }

@@ -101,7 +101,7 @@ fn of_machine(machine: &Machine, budget: &Budget) -> Facts {
             "states" => machine.n_states() + turing.halting_states().len(),
             "states_without_halt" => machine.n_states(),
             "symbols" => turing.tape_alphabet().len(),
-            "final" => turing.halting_states().first().map(Symbol::to_string).unwrap_or_default(),
+            "final" => turing.halting_states().first().map_or_default(Symbol::to_string),
         },
     });
     facts

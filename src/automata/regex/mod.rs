@@ -148,7 +148,7 @@ struct Letters(Vec<char>);
 
 impl ast::Visitor for Letters {
     type Output = Vec<char>;
-    type Err = std::convert::Infallible;
+    type Err = !;
 
     fn finish(self) -> Result<Vec<char>, Self::Err> {
         Ok(self.0)

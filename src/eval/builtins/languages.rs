@@ -29,7 +29,7 @@ builtins! {
             cx.remark(Severity::Note, doubt);
         }
         let dfa = regex.compile(&cx.budget, over.as_ref())?;
-        let over = over.map(|alphabet| format!(", over: {alphabet:?}")).unwrap_or_default();
+        let over = over.map_or_default(|alphabet| format!(", over: {alphabet:?}"));
         let notation = if textbook { ", textbook: true" } else { "" };
         Ok(Language::regular(format!("regex({}{over}{notation})", quoted(&expression)), dfa.into()))
     }

@@ -120,8 +120,7 @@ fn write(writer: &mut Writer, content: &Content) -> Result<String, Failure> {
             (0..word.len().max(1)).map(move |position| {
                 let cell = |word: &crate::base::Word| {
                     word.get(position)
-                        .map(|symbol| symbol.to_string())
-                        .unwrap_or_default()
+                        .map_or_default(|symbol| symbol.to_string())
                 };
                 let label = || {
                     example
