@@ -8,6 +8,9 @@ use crate::base::text::listed;
 use crate::base::{Budget, Failure, Limit, Stop};
 use crate::sample::Example;
 
+/// About what parsing and checking a large declaration take.
+const MEMORY_PER_SCRIPT_BYTE: usize = 50;
+
 /// A file being written.
 pub struct Writer<'a> {
     pub budget: &'a Budget,
@@ -97,7 +100,14 @@ impl<'a> Writer<'a> {
                 {
                     self.notes.push("a script has no place for a Moore machine's first output, so it is left out; .dot and .jff keep it".into());
                 }
-                script::declaration(self, content)?
+                let text = script::declaration(self, content)?;
+                let n_bytes = text.len().saturating_mul(MEMORY_PER_SCRIPT_BYTE);
+                if let Err(stop) = self.budget.allow(Limit::Memory, n_bytes) {
+                    self.notes.push(format!(
+                        "loading it may go {stop}; .dot and .jsonl need far less"
+                    ));
+                }
+                text
             }
         };
         if text.contains('\0') {

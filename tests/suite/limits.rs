@@ -51,3 +51,15 @@ fn the_greatest_small_naturals_are_naturals() {
     Folder::new().passes("check map(1..5, fn(k) = str(2 ^ 64 - k)) == map([15, 14, 13, 12], fn(k) = \"184467440737095516\" + str(k))\nlet top = 2 ^ 64 - 5\ncheck map(1..5, fn(k) = top + k - top) == 1..5");
     Folder::new().passes("fn f(n: nat, k: nat) -> nat = if k == 0 then n else f(n + 1, k - 1)\ncheck f(2 ^ 64 - 3, 2) == 2 ^ 64 - 1 and f(2 ^ 64 - 3, 4) - 2 == 18446744073709551615");
 }
+
+#[test]
+fn saving_a_script_too_large_to_load_gives_a_note() {
+    let notes = |n_states: usize| {
+        let script = format!("save random_dfa({n_states}) to \"m.ilp\"");
+        let (status, _, notes) = Folder::new().ilp(&["--limit", "memory=30000000", "-e", &script]);
+        assert_eq!(status, 0, "{notes}");
+        notes
+    };
+    assert_eq!(notes(1000), "");
+    assert!(notes(20_000).contains("--limit memory=N"));
+}
